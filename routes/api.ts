@@ -4,12 +4,12 @@ import type { IncomingMessage, ServerResponse } from 'node:http';
 import type { TypeBoxTypeProvider } from '@fastify/type-provider-typebox';
 import type { FastifyBaseLogger, FastifyInstance, FastifyReply, FastifyRequest, RawServerDefault } from 'fastify';
 import { type TSchema, Type } from 'typebox';
-import type { Asking } from '../src/lifecycle/requests/asking.ts';
 import type { Caller, Role } from '../src/model/caller.ts';
 import { Text } from '../src/model/fields.ts';
 import { Operation } from '../src/model/operation.ts';
 import type { OperationRecord } from '../src/model/records.ts';
 import { invalid } from '../src/model/refusal.ts';
+import type { Asking } from '../src/operations/idempotency.ts';
 import { operationView } from './views.ts';
 
 export type Api = FastifyInstance<

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import Fastify, { type FastifyBaseLogger, LogController } from 'fastify';
-import type { Context } from '../src/lifecycle/context.ts';
+import type { Context } from '../src/dependencies.ts';
 import { type Api, MIB } from './api.ts';
 import { clusterRoutes } from './clusters.ts';
 import { dashboardRoutes } from './dashboard.ts';

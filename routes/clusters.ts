@@ -1,13 +1,13 @@
 import { Type } from 'typebox';
-import type { Context } from '../src/lifecycle/context.ts';
-import { findCluster } from '../src/lifecycle/requests/asking.ts';
-import { deleteCluster, updateCluster } from '../src/lifecycle/requests/clusters.ts';
-import { createCluster, previewCreate } from '../src/lifecycle/requests/create.ts';
+import { createCluster, previewCreate } from '../src/clusters/create.ts';
+import { deleteCluster, updateCluster } from '../src/clusters/requests.ts';
+import type { Context } from '../src/dependencies.ts';
 import { Cluster, ClusterState, ClusterUpdate, LIVE_CLUSTER_STATES } from '../src/model/cluster.ts';
 import { CreatePreview, CreateRequest } from '../src/model/create-request.ts';
 import { Duration } from '../src/model/duration.ts';
 import { Closed, Formed, NextPageToken, Text } from '../src/model/fields.ts';
 import type { ClusterRecord } from '../src/model/records.ts';
+import { findCluster } from '../src/operations/idempotency.ts';
 import type { ClusterFilter } from '../src/store/lists.ts';
 import {
   ACCEPTED,

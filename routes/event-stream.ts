@@ -1,9 +1,9 @@
 import { once } from 'node:events';
 import type { ServerResponse } from 'node:http';
-import type { Context } from '../src/lifecycle/context.ts';
+import type { Context } from '../src/dependencies.ts';
 import { MINUTE, SECOND } from '../src/model/duration.ts';
 import type { EventRecord } from '../src/model/records.ts';
-import { runTicker } from '../src/wait/ticker.ts';
+import { runTicker } from '../src/runtime/ticker.ts';
 import { MIB } from './api.ts';
 import { eventView } from './views.ts';
 

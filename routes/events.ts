@@ -1,5 +1,5 @@
 import { Type } from 'typebox';
-import type { Context } from '../src/lifecycle/context.ts';
+import type { Context } from '../src/dependencies.ts';
 import { canSee, visibleTeam } from '../src/model/caller.ts';
 import type { JsonSchema } from '../src/model/check.ts';
 import { Event } from '../src/model/event.ts';

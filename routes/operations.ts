@@ -1,7 +1,5 @@
 import { Type } from 'typebox';
-import type { Context } from '../src/lifecycle/context.ts';
-import { findOperation } from '../src/lifecycle/requests/asking.ts';
-import { awaitOperation, cancelOperation, trackOperation } from '../src/lifecycle/requests/operations.ts';
+import type { Context } from '../src/dependencies.ts';
 import { Duration, MINUTE, readDuration } from '../src/model/duration.ts';
 import { Closed, Enum, NextPageToken, Text } from '../src/model/fields.ts';
 import {
@@ -12,6 +10,8 @@ import {
   OperationState,
   TrackRequest,
 } from '../src/model/operation.ts';
+import { findOperation } from '../src/operations/idempotency.ts';
+import { awaitOperation, cancelOperation, trackOperation } from '../src/operations/requests.ts';
 import type { OperationFilter } from '../src/store/lists.ts';
 import {
   ACCEPTED,

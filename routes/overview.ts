@@ -1,9 +1,9 @@
 import { Type } from 'typebox';
-import type { Context } from '../src/lifecycle/context.ts';
-import { readSummary, readWarmPools } from '../src/lifecycle/requests/overview.ts';
+import type { Context } from '../src/dependencies.ts';
 import { Caller, visibleTeam } from '../src/model/caller.ts';
 import { Closed, NextPageToken } from '../src/model/fields.ts';
 import { Summary, SummaryWindow, WarmPool } from '../src/model/summary.ts';
+import { readSummary, readWarmPools } from '../src/scheduling/overview.ts';
 import { type Api, IfNoneMatchHeader, replying, WITH_ETAG } from './api.ts';
 import { PAGING, pageOf } from './paging.ts';
 

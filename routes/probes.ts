@@ -1,5 +1,5 @@
 import { Type } from 'typebox';
-import type { Context } from '../src/lifecycle/context.ts';
+import type { Context } from '../src/dependencies.ts';
 import { type Api, replying } from './api.ts';
 
 const tags = ['Service'];

@@ -1,10 +1,11 @@
 // What callers see of the stored records. Nothing reaches a reply unless it is named here.
-import { nextSyncAt } from '../src/lifecycle/rules/synced-set.ts';
+
 import type { Cluster } from '../src/model/cluster.ts';
 import { formatDuration } from '../src/model/duration.ts';
 import type { Event } from '../src/model/event.ts';
 import type { Operation } from '../src/model/operation.ts';
 import { type ClusterRecord, type EventRecord, isOpen, type OperationRecord } from '../src/model/records.ts';
+import { nextSyncAt } from '../src/workloads/synced-set.ts';
 
 const time = (ms: number) => new Date(ms).toISOString();
 const timeIfSet = (ms: number | undefined) => (ms === undefined ? undefined : time(ms));

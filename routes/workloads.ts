@@ -1,8 +1,8 @@
 import { Type } from 'typebox';
-import type { Context } from '../src/lifecycle/context.ts';
-import { applyManifests, makeKubeconfig, patchOneObject, waitForObjects } from '../src/lifecycle/requests/workloads.ts';
+import type { Context } from '../src/dependencies.ts';
 import { Closed, Enum } from '../src/model/fields.ts';
 import { ApplyRequest, PatchObjectRequest, WaitRequest } from '../src/model/workloads.ts';
+import { applyManifests, makeKubeconfig, patchOneObject, waitForObjects } from '../src/workloads/requests.ts';
 import {
   ACCEPTED,
   type Api,

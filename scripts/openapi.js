@@ -1,9 +1,9 @@
 // Writes openapi.yaml from the routes' schemas.
 import { writeFileSync } from 'node:fs';
 import { buildApp } from '#routes/app.js';
+import { systemClock } from '#src/runtime/clock.js';
 import { createLog } from '#src/server/log.js';
 import { resolveSettings } from '#src/server/resolve-settings.js';
-import { systemClock } from '#src/wait/clock.js';
 
 const settings = await resolveSettings({ project: ['example'] });
 const app = await buildApp({ settings, clock: systemClock, log: createLog('error') });

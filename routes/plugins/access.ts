@@ -1,7 +1,7 @@
 // Every route is closed unless it is marked open.
 import rateLimit from '@fastify/rate-limit';
 import type { FastifyContextConfig, FastifyRequest } from 'fastify';
-import type { Context } from '../../src/lifecycle/context.ts';
+import type { Context } from '../../src/dependencies.ts';
 import { type Caller, DEFAULT_TEAM, type Role } from '../../src/model/caller.ts';
 import { MINUTE } from '../../src/model/duration.ts';
 import { isLoopback } from '../../src/model/loopback.ts';

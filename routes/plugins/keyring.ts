@@ -4,7 +4,7 @@ import { DAY, MINUTE, SECOND } from '../../src/model/duration.ts';
 import { isSafeToFetch } from '../../src/model/loopback.ts';
 import { Refusal } from '../../src/model/refusal.ts';
 import type { OidcRule } from '../../src/model/settings.ts';
-import type { Clock } from '../../src/wait/clock.ts';
+import type { Clock } from '../../src/runtime/clock.ts';
 
 const FRESH_MS = 10 * MINUTE;
 const USABLE_MS = DAY;

@@ -1,5 +1,5 @@
 import type { FastifyReply } from 'fastify';
-import type { Clock } from '../../src/wait/clock.ts';
+import type { Clock } from '../../src/runtime/clock.ts';
 import type { Api } from '../api.ts';
 
 /** After this, a client that is still sending or reading is cut off. */

@@ -5,7 +5,7 @@ import type { Logger } from 'pino';
 import { type Caller, DEFAULT_TEAM } from '../../src/model/caller.ts';
 import { Refusal } from '../../src/model/refusal.ts';
 import type { OidcRule, Settings } from '../../src/model/settings.ts';
-import type { Clock } from '../../src/wait/clock.ts';
+import type { Clock } from '../../src/runtime/clock.ts';
 import { createKeyring } from './keyring.ts';
 
 const CLOCK_TOLERANCE_SECONDS = 30;

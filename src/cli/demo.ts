@@ -4,13 +4,13 @@ import { createHash, randomUUID } from 'node:crypto';
 import { setMaxListeners } from 'node:events';
 import { buildApp } from '../../routes/app.ts';
 import { type Client, type CreateRequest, createClient } from '../client/index.ts';
+import type { Context } from '../dependencies.ts';
 import type { Emulator } from '../emulator/emulator.ts';
-import type { Context } from '../lifecycle/context.ts';
 import { formatDuration, SECOND } from '../model/duration.ts';
 import type { WrittenSettings } from '../model/settings.ts';
+import { sleep } from '../runtime/clock.ts';
+import { runTicker } from '../runtime/ticker.ts';
 import type { Service } from '../server/service.ts';
-import { sleep } from '../wait/clock.ts';
-import { runTicker } from '../wait/ticker.ts';
 
 export const DEMO_CREATE_TIME = '15s';
 

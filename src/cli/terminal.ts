@@ -34,17 +34,17 @@ function aligned(rows: string[][]): string[] {
 }
 
 const CLEAR_LINE = '\r\x1b[K';
-let hasStatus = false;
+let isStatus = false;
 
 /** Redraws the last line of the terminal. Wrapping is off meanwhile, so that a long one stays one line. */
 export function showStatus(text: string): void {
   process.stderr.write(`${CLEAR_LINE}\x1b[?7l${asText(text)}\x1b[?7h`);
-  hasStatus = true;
+  isStatus = true;
 }
 
 export function clearStatus(): void {
-  if (hasStatus) process.stderr.write(CLEAR_LINE);
-  hasStatus = false;
+  if (isStatus) process.stderr.write(CLEAR_LINE);
+  isStatus = false;
 }
 
 /** The prefix sets the line apart from a command's output, and keeps a CI runner from reading it as an order. */

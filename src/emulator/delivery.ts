@@ -1,4 +1,4 @@
-import type { Clock } from '../wait/clock.ts';
+import type { Clock } from '../runtime/clock.ts';
 import type { Fault } from './settings.ts';
 import { refusal, StatusError } from './status.ts';
 

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { type AddressInfo, createServer, isIPv6, type Server, type Socket } from 'node:net';
 import grpc from '@grpc/grpc-js';
-import { systemClock } from '../wait/clock.ts';
+import { systemClock } from '../runtime/clock.ts';
 import { createGrpcServer } from './grpc-server.ts';
 import { createGkeModel, type GkeModel, type ModelOptions } from './model.ts';
 import { bindRpcs } from './protos.ts';

@@ -1,4 +1,4 @@
-import type { Random } from '../wait/clock.ts';
+import type { Random } from '../runtime/clock.ts';
 import { METHODS, type Method } from './messages.ts';
 import { regionOf } from './places.ts';
 import type { Ending, Fault } from './settings.ts';

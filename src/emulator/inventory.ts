@@ -1,4 +1,4 @@
-import type { Clock } from '../wait/clock.ts';
+import type { Clock } from '../runtime/clock.ts';
 import type { Blueprint } from './blueprint.ts';
 import type { ControlPlane } from './control-planes.ts';
 import type { Cluster } from './messages.ts';

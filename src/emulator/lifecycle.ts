@@ -5,7 +5,7 @@
  *        │              │
  *        └──> ERROR <─> STOPPING ──> gone
  */
-import type { Clock, Random } from '../wait/clock.ts';
+import type { Clock, Random } from '../runtime/clock.ts';
 import type { BackingCluster } from './backing.ts';
 import { drawBlueprint } from './blueprint.ts';
 import { createCapacity } from './capacity.ts';

@@ -1,4 +1,4 @@
-import type { Clock } from '../wait/clock.ts';
+import type { Clock } from '../runtime/clock.ts';
 import type { Inventory } from './inventory.ts';
 import type { createLifecycle } from './lifecycle.ts';
 import type { GkeRequest, Method, Operation } from './messages.ts';

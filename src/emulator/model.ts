@@ -1,4 +1,4 @@
-import type { Clock, Random } from '../wait/clock.ts';
+import type { Clock, Random } from '../runtime/clock.ts';
 import type { Backing } from './backing.ts';
 import { createControlPlanes } from './control-planes.ts';
 import { abortError, closedError, createDelivery } from './delivery.ts';

@@ -1,4 +1,4 @@
-import type { Clock, Random } from '../wait/clock.ts';
+import type { Clock, Random } from '../runtime/clock.ts';
 import type { Operation } from './messages.ts';
 import { covers, linkTo, type Place, projectNumber, type Target } from './places.ts';
 import type { Ending, Settings } from './settings.ts';

@@ -1,4 +1,4 @@
-import type { Clock } from '../wait/clock.ts';
+import type { Clock } from '../runtime/clock.ts';
 import { refusal } from './status.ts';
 
 const MINUTE_MS = 60_000;

@@ -1,5 +1,5 @@
 import { MINUTE } from '../model/duration.ts';
-import type { Clock } from '../wait/clock.ts';
+import type { Clock } from '../runtime/clock.ts';
 
 /** `confirm` is for the reads that finish a create, and `create` for the call that starts one. */
 export type Lane = 'delete' | 'confirm' | 'poll' | 'create';

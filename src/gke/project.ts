@@ -1,7 +1,7 @@
 import { MINUTE, SECOND } from '../model/duration.ts';
-import { backoffMs } from '../wait/backoff.ts';
-import type { Clock, Random } from '../wait/clock.ts';
-import { byDeadline, TIMED_OUT } from '../wait/deadline.ts';
+import { backoffMs } from '../runtime/backoff.ts';
+import type { Clock, Random } from '../runtime/clock.ts';
+import { byDeadline, TIMED_OUT } from '../runtime/deadline.ts';
 import type { Budget, Lane } from './budget.ts';
 import { isRateLimit } from './failures.ts';
 import { toMessage } from './messages.ts';

@@ -1,11 +1,11 @@
 import type { IncomingMessage } from 'node:http';
 import { json, text } from 'node:stream/consumers';
 import type { Logger } from 'pino';
-import type { Clock, Random } from '../wait/clock.ts';
+import type { Clock, Random } from '../runtime/clock.ts';
 import { createDiscovery, type Discovery } from './api/discovery.ts';
-import { isAccessDenied, isRefusal, Refusal } from './api/refusal.ts';
+import { isAccessDenied, isStatus, StatusError } from './api/refusal.ts';
 import { type ApiRequest, type Connection, createTransport } from './api/transport.ts';
-import { Trouble } from './failure.ts';
+import { TransientError } from './failure.ts';
 import type { LiveObject } from './objects.ts';
 
 /** One cluster's connections, discovery and request limit, for all its tasks to share. It retries nothing itself. */
@@ -41,7 +41,7 @@ export function connectToCluster(options: Connection & { random: Random; log: Lo
       await transport.exchange({ path: '/readyz' }, signal, text);
       return true;
     } catch (error) {
-      if (error instanceof Refusal || error instanceof Trouble) return false;
+      if (error instanceof StatusError || error instanceof TransientError) return false;
       throw error;
     }
   }
@@ -51,8 +51,10 @@ export function connectToCluster(options: Connection & { random: Random; log: Lo
       return await transport.exchange(request, signal, read);
     } catch (error) {
       // A server that has just started denies everything until it has loaded its roles.
-      if (isRefusal(error, 403) && isAccessDenied(error) && !(await isReady(signal))) {
-        throw new Trouble('The API server denies access, and does not report that it is ready', { isOutage: true });
+      if (isStatus(error, 403) && isAccessDenied(error) && !(await isReady(signal))) {
+        throw new TransientError('The API server denies access, and does not report that it is ready', {
+          isOutage: true,
+        });
       }
       throw error;
     }

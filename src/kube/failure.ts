@@ -23,8 +23,8 @@ export class KubeFailure extends Error {
 }
 
 /** Trying again may help. The message is safe to show and to log. */
-export class Trouble extends Error {
-  override readonly name = 'Trouble';
+export class TransientError extends Error {
+  override readonly name = 'TransientError';
   /** Every other request would fail as well. */
   readonly isOutage: boolean;
   /** The server may have carried the request out. */

@@ -1,9 +1,9 @@
 import { stringify } from 'yaml';
 import { explain } from './api/refusal.ts';
-import { applyObjects } from './apply.ts';
+import { applyObjects } from './apply/apply.ts';
 import type { KubeClient } from './client.ts';
 import type { KubeObject, LiveObject } from './objects.ts';
-import { outlastTrouble } from './task.ts';
+import { retryTransient } from './task.ts';
 
 /** Not kube-system, which Autopilot keeps closed. */
 const NAMESPACE = 'slipway-system';
@@ -38,7 +38,7 @@ export async function requestAdminToken(
   { lifetimeMs }: { lifetimeMs: number },
   signal: AbortSignal,
 ): Promise<{ token: string; expiresAt: number }> {
-  const task = { signal, onTrouble: (trouble: string) => client.log.debug({ trouble }, 'Retrying a token request') };
+  const task = { signal, onRetry: (trouble: string) => client.log.debug({ trouble }, 'Retrying a token request') };
   await applyObjects(client, ADMIN_ACCOUNT, { force: true }, task);
 
   const path = `/api/v1/namespaces/${NAMESPACE}/serviceaccounts/${ACCOUNT}/token`;
@@ -48,7 +48,7 @@ export async function requestAdminToken(
     client.request<Required<LiveObject>>({ method: 'POST', path, body }, signal).catch((error) => {
       throw explain(error, { action: 'request a token', code: 'APPLY_FAILED' });
     });
-  const { status } = await outlastTrouble(ask, client, task);
+  const { status } = await retryTransient(ask, client, task);
   return { token: status.token, expiresAt: Date.parse(status.expirationTimestamp) };
 }
 

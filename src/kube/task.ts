@@ -1,22 +1,22 @@
 import { setMaxListeners } from 'node:events';
-import { type Backoff, backoffMs } from '../wait/backoff.ts';
-import { type Clock, type Random, sleep } from '../wait/clock.ts';
-import { Trouble } from './failure.ts';
+import { type Backoff, backoffMs } from '../runtime/backoff.ts';
+import { type Clock, type Random, sleep } from '../runtime/clock.ts';
+import { TransientError } from './failure.ts';
 
 export interface KubeTask {
   /** Ends the task, which rejects with the signal's reason. */
   signal: AbortSignal;
   /** Told of each error that will be retried. */
-  onTrouble(message: string): void;
+  onRetry(message: string): void;
 }
 
-const TROUBLE_BACKOFF: Backoff = { initialMs: 100, maxMs: 3000 };
+const RETRY_BACKOFF: Backoff = { initialMs: 100, maxMs: 3000 };
 
-/** Runs the step until it meets no Trouble. */
-export async function outlastTrouble<T>(
+/** Runs the step until it meets no TransientError. */
+export async function retryTransient<T>(
   step: () => Promise<T>,
   { clock, random }: { clock: Clock; random: Random },
-  { signal, onTrouble }: KubeTask,
+  { signal, onRetry }: KubeTask,
 ): Promise<T> {
   for (let failures = 1; ; failures++) {
     try {
@@ -24,9 +24,9 @@ export async function outlastTrouble<T>(
       return await step();
     } catch (error) {
       signal.throwIfAborted();
-      if (!(error instanceof Trouble)) throw error;
-      onTrouble(error.message);
-      await sleep(clock, backoffMs(TROUBLE_BACKOFF, failures, random), signal);
+      if (!(error instanceof TransientError)) throw error;
+      onRetry(error.message);
+      await sleep(clock, backoffMs(RETRY_BACKOFF, failures, random), signal);
     }
   }
 }

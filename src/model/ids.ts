@@ -1,5 +1,5 @@
 import { monotonicFactory } from 'ulid';
-import type { Clock, Random } from '../wait/clock.ts';
+import type { Clock, Random } from '../runtime/clock.ts';
 
 export type NewId = (prefix: 'cl' | 'op' | 'at') => string;
 

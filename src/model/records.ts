@@ -5,7 +5,7 @@
 //
 // The store is the authority on what is wanted, and GKE on what exists. These records are stored as JSON, so renaming
 // a field or changing its meaning needs a migration.
-import type { ReconcileState } from '../wait/reconcile-timer.ts';
+import type { ReconcileState } from '../runtime/reconcile-timer.ts';
 import type { ClusterState, DeleteReason } from './cluster.ts';
 import type { ClusterShape } from './create-request.ts';
 import type { EventType } from './event.ts';

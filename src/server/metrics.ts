@@ -1,12 +1,12 @@
 // Every label has a bounded set of values. Nothing that a caller names freely is one.
 import { Counter, Gauge, Histogram, Registry } from 'prom-client';
+import type { Context, Counters } from '../dependencies.ts';
 import { GRPC } from '../gke/transport.ts';
-import type { Context, Counters } from '../lifecycle/context.ts';
-import { readBudgets, readWarmPools } from '../lifecycle/requests/overview.ts';
 import { SECOND } from '../model/duration.ts';
 import { END_STATES } from '../model/operation.ts';
+import { byDeadline, TIMED_OUT } from '../runtime/deadline.ts';
+import { readBudgets, readWarmPools } from '../scheduling/overview.ts';
 import { ended, type Writes } from '../store/change.ts';
-import { byDeadline, TIMED_OUT } from '../wait/deadline.ts';
 
 /** Callers can make up locations. Google has fewer than this. */
 const MOST_LOCATIONS = 250;

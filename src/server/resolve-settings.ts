@@ -1,11 +1,11 @@
-import { planCreate } from '../lifecycle/plan.ts';
-import { planPools } from '../lifecycle/pools.ts';
+import { planCreate } from '../clusters/plan.ts';
 import { MINUTE, readDuration } from '../model/duration.ts';
 import { SETTING_FLAGS } from '../model/flags.ts';
 import { isLoopback, isSafeToFetch } from '../model/loopback.ts';
 import { invalid, within } from '../model/refusal.ts';
 import { hasAuthentication, type PoolSettings, type Settings, type WrittenSettings } from '../model/settings.ts';
 import { spellingHint } from '../model/spelling.ts';
+import { planPools } from '../scheduling/pools.ts';
 
 type DurationFlag = 'pollInterval' | 'sweepInterval' | 'maxTtl' | 'retention';
 

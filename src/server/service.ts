@@ -2,15 +2,15 @@
 import type { AddressInfo } from 'node:net';
 import type { Logger } from 'pino';
 import { buildApp } from '../../routes/app.ts';
+import type { Context } from '../dependencies.ts';
 import { connectToGke, type GkeConnection } from '../gke/sdk.ts';
-import { startBackground } from '../lifecycle/background.ts';
-import { createConnections } from '../lifecycle/connections.ts';
-import type { Context } from '../lifecycle/context.ts';
-import { planPools } from '../lifecycle/pools.ts';
 import { createIds } from '../model/ids.ts';
 import type { Settings } from '../model/settings.ts';
+import { type Clock, type Random, systemClock } from '../runtime/clock.ts';
+import { planPools } from '../scheduling/pools.ts';
 import { openStore } from '../store/store.ts';
-import { type Clock, type Random, systemClock } from '../wait/clock.ts';
+import { createConnections } from '../workloads/connections.ts';
+import { startBackground } from './background.ts';
 import { logTransitions } from './log.ts';
 import { createMetrics } from './metrics.ts';
 

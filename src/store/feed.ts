@@ -1,6 +1,6 @@
 import { type EventRecord, operationEndedBy } from '../model/records.ts';
-import type { Clock, Random } from '../wait/clock.ts';
-import { createSteps, type Next } from '../wait/steps.ts';
+import type { Clock, Random } from '../runtime/clock.ts';
+import { createSteps, type Next } from '../runtime/steps.ts';
 
 export interface Feed {
   /** Hears every event committed from now on, by any replica, in order. Returns a function that stops it. */

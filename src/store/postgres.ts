@@ -1,8 +1,8 @@
 import { Kysely, PostgresDialect, type PostgresPool, type PostgresPoolClient, sql } from 'kysely';
 import pg from 'pg';
 import type { Logger } from 'pino';
-import type { Clock } from '../wait/clock.ts';
-import { runTicker } from '../wait/ticker.ts';
+import type { Clock } from '../runtime/clock.ts';
+import { runTicker } from '../runtime/ticker.ts';
 import { type Database, type Db, StoreUnavailable, WriteConflict } from './database.ts';
 import type { Tables } from './tables.ts';
 import { storable } from './text.ts';

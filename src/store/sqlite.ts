@@ -12,7 +12,7 @@ import {
   sql,
 } from 'kysely';
 import Libsql from 'libsql';
-import type { Clock } from '../wait/clock.ts';
+import type { Clock } from '../runtime/clock.ts';
 import { type Database, StoreUnavailable, WriteConflict } from './database.ts';
 import type { Tables } from './tables.ts';
 import { storable } from './text.ts';

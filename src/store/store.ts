@@ -1,6 +1,6 @@
 import type { Logger } from 'pino';
-import type { Clock, Random } from '../wait/clock.ts';
-import { retryOnConflict } from '../wait/retry-on-conflict.ts';
+import type { Clock, Random } from '../runtime/clock.ts';
+import { retryOnConflict } from '../runtime/retry-on-conflict.ts';
 import { type Change, draftChange, isEmpty, type Writes } from './change.ts';
 import { commit } from './commit.ts';
 import { type Database, WriteConflict } from './database.ts';

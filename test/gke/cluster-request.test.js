@@ -3,7 +3,7 @@ import t from 'tap';
 import { gkeNameOf } from '#src/gke/naming.js';
 import { DAY } from '#src/model/duration.js';
 import { createIds } from '#src/model/ids.js';
-import { systemClock } from '#src/wait/clock.js';
+import { systemClock } from '#src/runtime/clock.js';
 import { SEEDED, seededRandom } from '#test/support/random.js';
 import { startTestService } from '#test/support/service.js';
 

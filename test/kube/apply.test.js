@@ -1,8 +1,8 @@
 import { inspect } from 'node:util';
 import t from 'tap';
-import { Refusal } from '#src/kube/api/refusal.js';
+import { StatusError } from '#src/kube/api/refusal.js';
 import { parseManifests } from '#src/kube/manifests.js';
-import { patchObject } from '#src/kube/patch.js';
+import { patchObject } from '#src/kube/patch/patch.js';
 import { KUBERNETES, startControlPlane } from '#test/support/control-plane.js';
 import { eventually } from '#test/support/eventually.js';
 import { needs } from '#test/support/programs.js';
@@ -157,7 +157,7 @@ t.test('apply', needs(...KUBERNETES), async (t) => {
     let isWebhookUp = false;
     const words = { reason: 'InternalError', message: 'failed calling webhook "guard.example": no endpoints' };
     async function request(request, signal) {
-      if (request.path.includes('/guarded-') && !isWebhookUp) throw new Refusal(500, words);
+      if (request.path.includes('/guarded-') && !isWebhookUp) throw new StatusError(500, words);
       isWebhookUp ||= request.path.endsWith('/deployments/guard');
       return plane.client.request(request, signal);
     }

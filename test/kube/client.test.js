@@ -74,14 +74,14 @@ t.test('the client', needs('openssl'), async (t) => {
 
   await t.test('does not believe a denial from a server that is still starting', async (t) => {
     const { get } = await setUp(t, (reply) => reply.writeHead(403).end('User "ci" cannot get path'));
-    await t.rejects(get('/'), { name: 'Trouble' });
+    await t.rejects(get('/'), { name: 'TransientError' });
   });
 
   await t.test('counts a missing token and a garbled reply as trouble', async (t) => {
     const tokenless = await setUp(t, () => {}, { token: () => Promise.reject(new Error('no network')) });
-    await t.rejects(tokenless.get('/'), { name: 'Trouble', message: /token.*no network/ });
+    await t.rejects(tokenless.get('/'), { name: 'TransientError', message: /token.*no network/ });
     const garbled = await setUp(t, (reply) => reply.end('hunter2'));
-    await t.rejects(garbled.get('/'), { name: 'Trouble', message: /\(a reply that is not JSON\)$/ });
+    await t.rejects(garbled.get('/'), { name: 'TransientError', message: /\(a reply that is not JSON\)$/ });
   });
 
   await t.test('fails at once on a certificate from another authority', async (t) => {

@@ -1,5 +1,5 @@
-import { applyObjects } from '#src/kube/apply.js';
-import { waitUntilReady } from '#src/kube/wait.js';
+import { applyObjects } from '#src/kube/apply/apply.js';
+import { waitUntilReady } from '#src/kube/wait/wait.js';
 
 export const object = (apiVersion, kind, name, fields = {}) => ({
   apiVersion,
@@ -44,7 +44,7 @@ export function recordingTask() {
     abort: (reason) => controller.abort(reason),
     troubles: [],
     objects: [],
-    onTrouble: (message) => task.troubles.push(message),
+    onRetry: (message) => task.troubles.push(message),
     onProgress(objects) {
       task.objects = objects;
     },

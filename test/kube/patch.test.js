@@ -1,8 +1,8 @@
 import { inspect } from 'node:util';
 import t from 'tap';
-import { Trouble } from '#src/kube/failure.js';
-import { checkPatch, patchObject } from '#src/kube/patch.js';
-import { applyJsonPatch } from '#src/kube/patching/json-patch.js';
+import { TransientError } from '#src/kube/failure.js';
+import { applyJsonPatch } from '#src/kube/patch/json-patch.js';
+import { checkPatch, patchObject } from '#src/kube/patch/patch.js';
 import { KUBERNETES, startControlPlane } from '#test/support/control-plane.js';
 import { needs } from '#test/support/programs.js';
 import { callsOn, definition, failureOf, object, recordingTask } from './fixtures.js';
@@ -67,7 +67,7 @@ t.test('a patch', needs(...KUBERNETES), async (t) => {
       return request.method === 'PUT' ? around(send) : send();
     },
   });
-  const lostReply = () => Promise.reject(new Trouble('The connection broke', { mayHaveLanded: true }));
+  const lostReply = () => Promise.reject(new TransientError('The connection broke', { mayHaveLanded: true }));
 
   await t.test('lands exactly once among twenty that race, and each retry is logged at debug', async (t) => {
     const values = Array.from({ length: 20 }, (_, index) => index);

@@ -1,5 +1,5 @@
 import t from 'tap';
-import { patchObject } from '#src/kube/patch.js';
+import { patchObject } from '#src/kube/patch/patch.js';
 import { KUBERNETES, startControlPlane } from '#test/support/control-plane.js';
 import { eventually } from '#test/support/eventually.js';
 import { needs } from '#test/support/programs.js';

@@ -1,6 +1,6 @@
 import t from 'tap';
-import { readWarmPools } from '#src/lifecycle/requests/overview.js';
 import { MINUTE, SECOND } from '#src/model/duration.js';
+import { readWarmPools } from '#src/scheduling/overview.js';
 import { A, B, outcomesOf, pathOf, setUp, tookMs } from './set-up.js';
 
 const poolOf = (pool, more) => ({ warmPools: { e2e: { size: 2, ...pool } }, ...more });

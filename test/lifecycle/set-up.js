@@ -1,7 +1,7 @@
-import { deleteCluster, updateCluster } from '#src/lifecycle/requests/clusters.js';
-import { createCluster } from '#src/lifecycle/requests/create.js';
-import { awaitOperation, cancelOperation } from '#src/lifecycle/requests/operations.js';
+import { createCluster } from '#src/clusters/create.js';
+import { deleteCluster, updateCluster } from '#src/clusters/requests.js';
 import { HOUR, MINUTE, SECOND } from '#src/model/duration.js';
+import { awaitOperation, cancelOperation } from '#src/operations/requests.js';
 import { createWorld } from '#test/support/world.js';
 
 export const [A, B, EAST] = ['us-central1-a', 'us-central1-b', 'us-east1-b'];

@@ -1,6 +1,6 @@
 import t from 'tap';
-import { trackOperation } from '#src/lifecycle/requests/operations.js';
 import { MINUTE, SECOND } from '#src/model/duration.js';
+import { trackOperation } from '#src/operations/requests.js';
 import { A, asking, B, isAbout, pathOf, setUp, tookMs } from './set-up.js';
 
 const OUTAGE = { error: { code: 14, message: 'The service is unavailable' } };

@@ -1,11 +1,12 @@
 // One seeded run: callers and GKE misbehave for a while, and then GKE recovers and everything must drain away.
-import { deleteCluster, updateCluster } from '#src/lifecycle/requests/clusters.js';
-import { createCluster } from '#src/lifecycle/requests/create.js';
-import { cancelOperation } from '#src/lifecycle/requests/operations.js';
+
+import { createCluster } from '#src/clusters/create.js';
+import { deleteCluster, updateCluster } from '#src/clusters/requests.js';
 import { HOUR, MINUTE, SECOND } from '#src/model/duration.js';
 import { Refusal } from '#src/model/refusal.js';
+import { cancelOperation } from '#src/operations/requests.js';
+import { sleep } from '#src/runtime/clock.js';
 import { StoreUnavailable } from '#src/store/database.js';
-import { sleep } from '#src/wait/clock.js';
 import { seededRandom } from '#test/support/random.js';
 import { createWorld } from '#test/support/world.js';
 import { createReferee } from './referee.js';

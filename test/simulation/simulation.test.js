@@ -42,31 +42,31 @@ t.test('a seed runs the same way twice', async (t) => {
 const BUGS = {
   'taking a clean DONE as success': {
     breaks: 'a success is usable',
-    file: 'driver/attempt-create.js',
+    file: 'attempts/send.js',
     from: "verdict !== 'usable'",
     to: 'false',
   },
   'forgetting a create that lands late': {
     breaks: 'nothing is left',
-    file: 'driver/sweep.js',
+    file: 'clusters/sweep.js',
     from: "attempt.state === 'GONE'",
     to: 'false',
   },
   'a heartbeat that extends nothing': {
     breaks: 'an unexpired winner is left alone',
-    file: 'requests/clusters.js',
+    file: 'clusters/requests.js',
     from: 'cluster.expiresAt = change.now + ttlMs',
     to: '',
   },
   'one cluster too many in a project': {
     breaks: 'limits hold',
-    file: 'rules/limits.js',
+    file: 'scheduling/limits.js',
     from: '{ project }) >= maxClusters',
     to: '{ project }) > maxClusters',
   },
   'not waking at a deadline': {
     breaks: 'ends by its deadline',
-    file: 'lifecycle/driver/driver.js',
+    file: 'server/driver.js',
     from: '...open.map(givesUpAt),',
     to: '',
   },

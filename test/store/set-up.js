@@ -1,8 +1,8 @@
 import pino from 'pino';
+import { systemClock } from '#src/runtime/clock.js';
 import { openPostgres } from '#src/store/postgres.js';
 import { openSqlite } from '#src/store/sqlite.js';
 import { isPostgresUrl, openStore } from '#src/store/store.js';
-import { systemClock } from '#src/wait/clock.js';
 
 export const NOON = Date.parse('2030-01-01T12:00:00Z');
 export const OPTIONS = { clock: systemClock, random: Math.random, log: pino({ level: 'silent' }) };

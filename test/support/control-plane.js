@@ -7,7 +7,7 @@ import pino from 'pino';
 import { createControlPlanes, findKubernetesPrograms } from '#src/emulator/kubernetes/control-planes.js';
 import { connectToCluster } from '#src/kube/client.js';
 import { renderKubeconfig } from '#src/kube/kubeconfig.js';
-import { systemClock } from '#src/wait/clock.js';
+import { systemClock } from '#src/runtime/clock.js';
 import { findProgram } from './programs.js';
 
 /** For `needs(...KUBERNETES)`. */

@@ -1,4 +1,4 @@
-import { systemClock } from '#src/wait/clock.js';
+import { systemClock } from '#src/runtime/clock.js';
 
 /** Real time, which a test can also move on at once. Timers that a jump passes fire at once. */
 export function createJumpingClock() {

@@ -1,15 +1,15 @@
 // The real lifecycle and store against the emulator's model, on a virtual clock and with no network.
 import { createGkeModel } from '#src/emulator/model.js';
 import { GkeError } from '#src/gke/transport.js';
-import { startBackground } from '#src/lifecycle/background.js';
-import { createConnections } from '#src/lifecycle/connections.js';
-import { planPools } from '#src/lifecycle/pools.js';
 import { createIds } from '#src/model/ids.js';
+import { planPools } from '#src/scheduling/pools.js';
+import { startBackground } from '#src/server/background.js';
 import { createLog } from '#src/server/log.js';
 import { resolveSettings } from '#src/server/resolve-settings.js';
 import { StoreUnavailable } from '#src/store/database.js';
 import { openSqlite } from '#src/store/sqlite.js';
 import { createStore } from '#src/store/store.js';
+import { createConnections } from '#src/workloads/connections.js';
 import { seededRandom } from './random.js';
 import { createVirtualClock } from './virtual-clock.js';
 

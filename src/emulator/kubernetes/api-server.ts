@@ -4,7 +4,7 @@ import { type AddressInfo, createServer } from 'node:net';
 import { join } from 'node:path';
 import type { Logger } from 'pino';
 import { connectToCluster, type KubeClient } from '../../kube/client.ts';
-import { sleep, systemClock } from '../../wait/clock.ts';
+import { sleep, systemClock } from '../../runtime/clock.ts';
 import { type Child, startProgram } from './processes.ts';
 import { apiServerFlags, CERTIFICATE_FILE } from './settings.ts';
 

@@ -2,7 +2,7 @@ import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Logger } from 'pino';
 import { renderKubeconfig } from '../../kube/kubeconfig.ts';
-import { systemClock } from '../../wait/clock.ts';
+import { systemClock } from '../../runtime/clock.ts';
 import { connectAsAdmin, startApiServer } from './api-server.ts';
 import { startKubelet } from './kubelet.ts';
 import { type Child, createScratchFolder, startProgram } from './processes.ts';

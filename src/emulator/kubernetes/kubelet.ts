@@ -2,11 +2,11 @@
 import { setMaxListeners } from 'node:events';
 import pLimit from 'p-limit';
 import { followObjects } from '../../kube/api/follow.ts';
-import { explain, isRefusal } from '../../kube/api/refusal.ts';
+import { explain, isStatus } from '../../kube/api/refusal.ts';
 import type { ApiRequest } from '../../kube/api/transport.ts';
 import type { KubeClient } from '../../kube/client.ts';
 import type { Fields, LiveObject } from '../../kube/objects.ts';
-import { outlastTrouble } from '../../kube/task.ts';
+import { retryTransient } from '../../kube/task.ts';
 import { NO_CONTAINERS, nextPodStatus } from './pod-status.ts';
 
 const NODES = ['stand-in-1', 'stand-in-2', 'stand-in-3'];
@@ -90,17 +90,17 @@ const REACTIONS: Record<string, (object: LiveObject, now: string) => ApiRequest 
 /** Resolves once the nodes exist, and goes on working until the signal aborts. */
 export async function startKubelet(client: KubeClient, signal: AbortSignal): Promise<void> {
   setMaxListeners(0, signal);
-  const task = { signal, onTrouble: (trouble: string) => client.log.debug({ trouble }, 'The stand-in kubelet waits') };
+  const task = { signal, onRetry: (trouble: string) => client.log.debug({ trouble }, 'The stand-in kubelet waits') };
   const limit = pLimit(CONCURRENCY);
 
   function send(request: ApiRequest): Promise<unknown> {
     const once = () =>
       client.request(request, signal).catch((error) => {
         // The object has gone or moved on, or this was done already.
-        if (isRefusal(error, 404) || isRefusal(error, 409)) return;
+        if (isStatus(error, 404) || isStatus(error, 409)) return;
         throw explain(error, { action: `${request.method} ${request.path}`, code: 'APPLY_FAILED' });
       });
-    return outlastTrouble(once, client, task);
+    return retryTransient(once, client, task);
   }
 
   function report(error: unknown): void {

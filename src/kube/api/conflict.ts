@@ -1,7 +1,7 @@
-import { retryOnConflict } from '../../wait/retry-on-conflict.ts';
+import { retryOnConflict } from '../../runtime/retry-on-conflict.ts';
 import type { KubeClient } from '../client.ts';
 import { describe, type ObjectRef } from '../objects.ts';
-import { isRefusal } from './refusal.ts';
+import { isStatus } from './refusal.ts';
 
 /** Applies and syncs share one field manager, so that they never conflict with each other. */
 export const APPLY_MANAGER = 'slipway';
@@ -22,7 +22,7 @@ export function retryConflicts<T>(
     signal,
     backoff: { initialMs: 10, maxMs: 1000 },
     maxTries: MAX_TRIES,
-    isConflict: (error) => isRefusal(error, 409),
+    isConflict: (error) => isStatus(error, 409),
     onRetry: ({ tries, delayMs }) => log.debug({ object: describe(object), tries, delayMs }, 'Retrying a conflict'),
   });
 }

@@ -1,7 +1,7 @@
 import { closest, distance } from 'fastest-levenshtein';
 import { KubeFailure } from '../failure.ts';
 import { groupOf, type KubeType } from '../objects.ts';
-import { isRefusal } from './refusal.ts';
+import { isStatus } from './refusal.ts';
 
 /** A kind as one cluster serves it. */
 export interface Resource extends KubeType {
@@ -68,7 +68,7 @@ export function createDiscovery(get: (path: string, signal: AbortSignal) => Prom
 
   async function discover(apiVersion: string, signal: AbortSignal): Promise<Resource[]> {
     const { resources } = await get(rootOf(apiVersion), signal).catch((error) => {
-      if (isRefusal(error, 404)) return { resources: [] };
+      if (isStatus(error, 404)) return { resources: [] };
       throw error;
     });
     const names = new Set(resources?.map(({ name }) => name));

@@ -1,10 +1,10 @@
-import { sleep } from '../../wait/clock.ts';
+import { sleep } from '../../runtime/clock.ts';
 import type { KubeClient } from '../client.ts';
-import { KubeFailure, Trouble } from '../failure.ts';
+import { KubeFailure, TransientError } from '../failure.ts';
 import { type Fields, groupKind, type KubeType, type LiveObject } from '../objects.ts';
-import { type KubeTask, outlastTrouble } from '../task.ts';
+import { type KubeTask, retryTransient } from '../task.ts';
 import { pathOf, type Resource, UnknownKind } from './discovery.ts';
-import { explain, isRefusal, Refusal } from './refusal.ts';
+import { explain, isStatus, StatusError } from './refusal.ts';
 import type { ApiRequest } from './transport.ts';
 
 /** Objects of one kind. Each field that is set narrows them. */
@@ -61,7 +61,7 @@ async function listAndWatch(client: KubeClient, selection: Selection, follower: 
   await follower.onList(objects, resource);
 
   const onEvent = ({ type, object }: { type: string; object: Fields }) => {
-    if (type === 'ERROR') throw new Refusal(object.code, object);
+    if (type === 'ERROR') throw new StatusError(object.code, object);
     position.resourceVersion = object.metadata.resourceVersion;
     if (type === 'DELETED') follower.onDelete(typed(object, resource));
     else if (type !== 'BOOKMARK') follower.onChange(typed(object, resource));
@@ -83,14 +83,14 @@ export async function followObjects(client: KubeClient, selection: Selection, fo
   const round = () =>
     listAndWatch(client, selection, follower, task.signal).catch(async (error) => {
       // The server has forgotten the version that the watch began at.
-      if (isRefusal(error, 410)) return sleep(client.clock, SHORTEST_ROUND_MS, task.signal);
-      if (isRefusal(error, 404)) {
+      if (isStatus(error, 410)) return sleep(client.clock, SHORTEST_ROUND_MS, task.signal);
+      if (isStatus(error, 404)) {
         client.discovery.forget(selection);
-        throw new Trouble(`Could not ${action}: the cluster no longer serves them`);
+        throw new TransientError(`Could not ${action}: the cluster no longer serves them`);
       }
       if (!(error instanceof UnknownKind)) throw explain(error, { action, code: 'INVALID_ARGUMENT' });
       const message = `Could not ${action}: ${error.message}`;
-      throw error.mayAppear ? new Trouble(message) : new KubeFailure('INVALID_ARGUMENT', message);
+      throw error.mayAppear ? new TransientError(message) : new KubeFailure('INVALID_ARGUMENT', message);
     });
-  for (;;) await outlastTrouble(round, client, task);
+  for (;;) await retryTransient(round, client, task);
 }

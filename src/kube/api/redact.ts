@@ -1,5 +1,5 @@
 import { groupKind, isMap, type KubeObject, type KubeType } from '../objects.ts';
-import type { Refusal } from './refusal.ts';
+import type { StatusError } from './refusal.ts';
 
 const HIDDEN = '[hidden]';
 const LONGEST_MESSAGE = 1000;
@@ -29,7 +29,7 @@ const SAFE_PHRASES = [
  * The server, a webhook or a policy can quote a Secret in any encoding, so looking for its values is not enough.
  * These words are built only from field names and known phrases.
  */
-export function wordsAboutSecret({ status, reason, words, causes }: Refusal): string {
+export function wordsAboutSecret({ status, reason, words, causes }: StatusError): string {
   const fields = causes
     .filter(({ field }) => field && /^[\w./[\]-]+$/.test(field))
     .map(({ field, reason }) => `${field}: ${reason?.replace('FieldValue', '').toLowerCase()}`);

@@ -1,4 +1,4 @@
-import { KubeFailure, type KubeFailureCode, Trouble } from '../failure.ts';
+import { KubeFailure, type KubeFailureCode, TransientError } from '../failure.ts';
 import { type Fields, isMap, type KubeObject } from '../objects.ts';
 import { withoutValues, wordsAboutSecret } from './redact.ts';
 
@@ -9,8 +9,8 @@ export interface Cause {
 }
 
 /** An error reply of the API server. Its words can quote a Secret, so they are kept where no logger finds them. */
-export class Refusal extends Error {
-  override readonly name = 'Refusal';
+export class StatusError extends Error {
+  override readonly name = 'StatusError';
   readonly status: number;
   readonly #body: Fields;
 
@@ -33,10 +33,10 @@ export class Refusal extends Error {
   }
 }
 
-export const isRefusal = (error: unknown, status: number): error is Refusal =>
-  error instanceof Refusal && error.status === status;
+export const isStatus = (error: unknown, status: number): error is StatusError =>
+  error instanceof StatusError && error.status === status;
 
-export const isAccessDenied = ({ status, words }: Refusal): boolean =>
+export const isAccessDenied = ({ status, words }: StatusError): boolean =>
   status === 401 || (status === 403 && /User ".*" cannot |attempting to grant RBAC/.test(words));
 
 const WEBHOOK_DOWN = /failed calling webhook|conversion webhook/;
@@ -44,7 +44,7 @@ const STORAGE_DOWN = /etcdserver|rpc error|timed? ?out|deadline exceeded|context
 /** Admission that waits on a controller, as in a namespace made a moment ago. */
 const NOT_SET_UP_YET = /serviceaccount ".*" not found|status unknown for quota|not yet ready to handle request/;
 
-export function isPassing({ status, reason, words }: Refusal): boolean {
+export function isPassing({ status, reason, words }: StatusError): boolean {
   if (status === 403) return NOT_SET_UP_YET.test(words);
   if (status !== 500) return status === 408 || status === 429 || status > 501;
   // A manifest that doesn't fit its schema is a 500 too, but one without a reason.
@@ -63,15 +63,15 @@ export interface Attempt {
   alongside?: KubeObject[];
 }
 
-/** Turns a Refusal into Trouble or a KubeFailure that is safe to show. Any other error is given back. */
+/** Turns a StatusError into TransientError or a KubeFailure that is safe to show. Any other error is given back. */
 export function explain(error: unknown, { action, code, isSecret, alongside = [] }: Attempt): unknown {
-  if (!(error instanceof Refusal)) return error;
+  if (!(error instanceof StatusError)) return error;
   const { status } = error;
   const words = withoutValues(isSecret ? wordsAboutSecret(error) : error.words, alongside);
   const message = `Could not ${action}: ${words}`;
   if (isPassing(error)) {
     const mayHaveLanded = status >= 500 && !WEBHOOK_DOWN.test(error.words);
-    return new Trouble(message, { isOutage: status === 429, mayHaveLanded });
+    return new TransientError(message, { isOutage: status === 429, mayHaveLanded });
   }
   if (isAccessDenied(error)) return new KubeFailure('PERMISSION_DENIED', message);
   return new KubeFailure(status === 409 ? 'CONFLICT' : code, message);

@@ -1,4 +1,4 @@
-import { type Clock, sleep } from '../../wait/clock.ts';
+import { type Clock, sleep } from '../../runtime/clock.ts';
 
 export interface RequestLimit {
   /** Resolves when one more request may go. Callers are served in order. */

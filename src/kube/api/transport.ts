@@ -1,11 +1,11 @@
 import type { IncomingMessage } from 'node:http';
 import { Agent, request as httpsRequest } from 'node:https';
 import { text } from 'node:stream/consumers';
-import type { Clock } from '../../wait/clock.ts';
-import { byDeadline, TIMED_OUT } from '../../wait/deadline.ts';
-import { KubeFailure, Trouble } from '../failure.ts';
+import type { Clock } from '../../runtime/clock.ts';
+import { byDeadline, TIMED_OUT } from '../../runtime/deadline.ts';
+import { KubeFailure, TransientError } from '../failure.ts';
 import { withAbortScope } from '../task.ts';
-import { Refusal } from './refusal.ts';
+import { StatusError } from './refusal.ts';
 import { createRequestLimit } from './request-limit.ts';
 
 export interface Connection {
@@ -27,7 +27,7 @@ export interface ApiRequest {
 }
 
 export interface Transport {
-  /** Sends the request once and reads a 2xx reply. Rejects with a Refusal, Trouble or a KubeFailure. */
+  /** Sends the request once and reads a 2xx reply. Rejects with a StatusError, TransientError or a KubeFailure. */
   exchange<T>(request: ApiRequest, signal: AbortSignal, read: (reply: IncomingMessage) => Promise<T>): Promise<T>;
   close(): void;
 }
@@ -63,10 +63,11 @@ export function createTransport({ endpoint, caCertificate, token, clock }: Conne
   async function bearerToken(signal: AbortSignal): Promise<string> {
     const asked = token().catch((error: Error) => {
       if (error instanceof KubeFailure) throw error;
-      throw new Trouble(`Could not get a token for the cluster: ${error.message}`, { isOutage: true });
+      throw new TransientError(`Could not get a token for the cluster: ${error.message}`, { isOutage: true });
     });
     const given = await byDeadline(asked, { clock, deadline: clock.now() + REQUEST_TIMEOUT_MS, signal });
-    if (given === TIMED_OUT) throw new Trouble('Could not get a token for the cluster in time', { isOutage: true });
+    if (given === TIMED_OUT)
+      throw new TransientError('Could not get a token for the cluster in time', { isOutage: true });
     return given;
   }
 
@@ -92,10 +93,10 @@ export function createTransport({ endpoint, caCertificate, token, clock }: Conne
     });
   }
 
-  async function refusalOf(reply: IncomingMessage): Promise<Refusal> {
+  async function refusalOf(reply: IncomingMessage): Promise<StatusError> {
     const retryAfterMs = Number(reply.headers['retry-after']) * 1000;
     if (retryAfterMs > 0) limit.pause(Math.min(retryAfterMs, LONGEST_PAUSE_MS));
-    return new Refusal(reply.statusCode ?? 0, jsonOrText(await text(reply)));
+    return new StatusError(reply.statusCode ?? 0, jsonOrText(await text(reply)));
   }
 
   function networkError(error: unknown): unknown {
@@ -105,7 +106,7 @@ export function createTransport({ endpoint, caCertificate, token, clock }: Conne
     if (UNTRUSTED.test(code)) {
       return new KubeFailure('CLUSTER_UNREACHABLE', `${server} has a certificate that can't be trusted (${code})`);
     }
-    return new Trouble(`${server} can't be reached (${code})`, {
+    return new TransientError(`${server} can't be reached (${code})`, {
       isOutage: true,
       mayHaveLanded: !NEVER_SENT.test(code),
     });
@@ -119,7 +120,10 @@ export function createTransport({ endpoint, caCertificate, token, clock }: Conne
         signal.throwIfAborted();
         if (isClosed) throw new KubeFailure('CLUSTER_UNREACHABLE', `The connection to ${endpoint} was closed`);
         const cancelTimer = clock.setTimer(
-          () => scope.abort(new Trouble(`${server} did not answer in time`, { isOutage: true, mayHaveLanded: true })),
+          () =>
+            scope.abort(
+              new TransientError(`${server} did not answer in time`, { isOutage: true, mayHaveLanded: true }),
+            ),
           request.timeoutMs ?? REQUEST_TIMEOUT_MS,
         );
         try {

@@ -1,5 +1,5 @@
 import { startEmulator } from '#src/emulator/emulator.js';
-import { sleep } from '#src/wait/clock.js';
+import { sleep } from '#src/runtime/clock.js';
 import { seededRandom } from '#test/support/random.js';
 import { sum } from './rows.js';
 

@@ -1,14 +1,15 @@
 // GKE calls for creates of five minutes, beside a 10 s loop for each. Time is virtual, so there are no sockets: both
 // sides call the emulator's model, and the service is asked through the functions that its routes call.
+
+import { createCluster } from '#src/clusters/create.js';
 import { createGkeModel } from '#src/emulator/model.js';
 import { GkeError } from '#src/gke/transport.js';
-import { createCluster } from '#src/lifecycle/requests/create.js';
-import { awaitOperation } from '#src/lifecycle/requests/operations.js';
 import { MINUTE } from '#src/model/duration.js';
+import { awaitOperation } from '#src/operations/requests.js';
+import { sleep } from '#src/runtime/clock.js';
 import { createLog } from '#src/server/log.js';
 import { resolveSettings } from '#src/server/resolve-settings.js';
 import { startService } from '#src/server/service.js';
-import { sleep } from '#src/wait/clock.js';
 import { seededRandom } from '#test/support/random.js';
 import { createVirtualClock } from '#test/support/virtual-clock.js';
 import { createAndPoll, inWords, ROOMY, totalOf } from '../harness/gke.js';

@@ -1,17 +1,27 @@
 import { inspect } from 'node:util';
 import t from 'tap';
-import { explain, Refusal } from '#src/kube/api/refusal.js';
+import { explain, StatusError } from '#src/kube/api/refusal.js';
 
 const explained = (status, reason, message, attempt) =>
-  explain(new Refusal(status, { reason, message }), { action: 'apply it', code: 'APPLY_FAILED', ...attempt });
+  explain(new StatusError(status, { reason, message }), { action: 'apply it', code: 'APPLY_FAILED', ...attempt });
 
 t.test('a reply is retried only if time can mend it', async (t) => {
   const replies = [
-    ['Trouble', 500, 'InternalError', 'Internal error occurred: failed calling webhook "a.example": no endpoints'],
-    ['Trouble', 500, '', 'etcdserver: leader changed'],
-    ['Trouble', 503, 'ServiceUnavailable', 'the server is currently unable to handle the request'],
-    ['Trouble', 429, 'TooManyRequests', 'Too many requests'],
-    ['Trouble', 403, 'Forbidden', 'error looking up service account a/default: serviceaccount "default" not found'],
+    [
+      'TransientError',
+      500,
+      'InternalError',
+      'Internal error occurred: failed calling webhook "a.example": no endpoints',
+    ],
+    ['TransientError', 500, '', 'etcdserver: leader changed'],
+    ['TransientError', 503, 'ServiceUnavailable', 'the server is currently unable to handle the request'],
+    ['TransientError', 429, 'TooManyRequests', 'Too many requests'],
+    [
+      'TransientError',
+      403,
+      'Forbidden',
+      'error looking up service account a/default: serviceaccount "default" not found',
+    ],
     ['APPLY_FAILED', 500, '', 'failed to create typed patch object: .spec.timeout: field not declared in schema'],
     ['APPLY_FAILED', 500, '', 'etcdserver: request is too large'],
     ['APPLY_FAILED', 403, 'Forbidden', 'pods "a" is forbidden: exceeded quota: small'],
@@ -30,5 +40,5 @@ t.test('a reply about a Secret keeps only known phrases, so no encoding of a val
   const { message } = explained(400, '', words, { isSecret: true });
   t.match(message, 'admission webhook "policy.example" denied the request');
   t.notMatch(message, '68756e74657232');
-  t.notMatch(inspect(new Refusal(400, { message: words })), '68756e74657232');
+  t.notMatch(inspect(new StatusError(400, { message: words })), '68756e74657232');
 });

@@ -1,0 +1,149 @@
+// Turns a create request into a plan: defaults merged, limits checked, and nothing left for GKE to refuse that we can.
+import { checkLabels } from '../gke/naming.ts';
+import { checkShape, maxNodesIn, regionOf } from '../gke/shape.ts';
+import { ClusterShape, type CreateRequest } from '../model/create-request.ts';
+import { HOUR, MINUTE, readDuration } from '../model/duration.ts';
+import { mergeDeep } from '../model/json.ts';
+import type { AttemptPlan, ClusterRecord } from '../model/records.ts';
+import { invalid, quote, Refusal } from '../model/refusal.ts';
+import { projectsOf, type Settings, teamSettings } from '../model/settings.ts';
+import { spellingHint } from '../model/spelling.ts';
+import { type ApplyWork, readManifests, readSyncPeriod, readWaitFor } from '../workloads/work.ts';
+
+export interface CreatePlan
+  extends Pick<ClusterRecord, 'project' | 'labels' | 'annotations' | 'plan' | 'ttlMs' | 'pool'> {
+  timeoutMs: number;
+  syncPeriodMs: number;
+  work?: ApplyWork | undefined;
+}
+
+export const SHAPE_FIELDS = Object.keys(ClusterShape.properties) as (keyof ClusterShape)[];
+
+const LONGEST_TIMEOUT_MS = 6 * HOUR;
+const LONGEST_NAME = 100;
+const MOST_ANNOTATION_BYTES = 64 * 1024;
+
+export const readTimeout = (text: string): number => readDuration('timeout', text, { maxMs: LONGEST_TIMEOUT_MS });
+
+export function withDefaults(defaults: CreateRequest, request: CreateRequest): CreateRequest {
+  // A request's choice of Autopilot or of node pools beats a default of the other kind.
+  const overruled = {
+    ...(request.autopilot && { nodePools: undefined }),
+    ...(request.nodePools && { autopilot: undefined }),
+  };
+  return mergeDeep({ ...defaults, ...overruled }, request);
+}
+
+/** Takes a request that has its defaults merged in. */
+export async function planCreate(settings: Settings, request: CreateRequest, team?: string): Promise<CreatePlan> {
+  const { labels = {}, annotations = {} } = request;
+  if (request.name !== undefined) checkName(request.name);
+  checkLabels(labels);
+  if (Buffer.byteLength(JSON.stringify(annotations)) > MOST_ANNOTATION_BYTES) {
+    throw invalid('annotations', 'must be at most 64 KiB in all.');
+  }
+  const plan = planAttempts(settings, request, team);
+  const defaultTimeoutMs = 20 * MINUTE + plan.hedgeAfterMs * (plan.locations.length - 1);
+  return {
+    project: allowedProject(settings, request.project, team),
+    labels,
+    annotations,
+    plan,
+    ttlMs: request.ttl === undefined ? Math.min(2 * HOUR, settings.maxTtlMs) : readTtl(settings, request.ttl),
+    timeoutMs:
+      request.timeout === undefined ? Math.min(defaultTimeoutMs, LONGEST_TIMEOUT_MS) : readTimeout(request.timeout),
+    syncPeriodMs: readSyncPeriod(request.syncPeriod ?? '0s'),
+    work: await planWork(request),
+  };
+}
+
+export const readTtl = ({ maxTtlMs }: Settings, text: string): number => readDuration('ttl', text, { maxMs: maxTtlMs });
+
+export function allowedProject(settings: Settings, asked: string | undefined, team: string | undefined): string {
+  const allowed = projectsOf(settings, team);
+  const project = asked ?? allowed[0] ?? '';
+  if (allowed.includes(project)) return project;
+  if (settings.projects.includes(project)) throw denied('project', `is not one that team ${team} may use.`, allowed);
+  throw invalid('project', `is not one that this service manages.${spellingHint(project, allowed)}`);
+}
+
+function denied(field: string, message: string, allowed: string[]): Refusal {
+  const refusal = invalid(field, `${message} Choose from: ${allowed.join(', ')}.`);
+  return new Refusal('PERMISSION_DENIED', refusal.message, refusal.details);
+}
+
+function checkName(name: string) {
+  const length = [...name.slice(0, 4 * LONGEST_NAME)].length;
+  if (name.trim() === '' || length > LONGEST_NAME)
+    throw invalid('name', `must be 1 to ${LONGEST_NAME} characters, and not blank.`);
+  // The zero-width joiner is let through, since it holds emoji together.
+  if (/[\p{Cc}\p{Cs}\p{Cf}\p{Zl}\p{Zp}]/u.test(name.replaceAll('\u200d', ''))) {
+    throw invalid('name', `must be printable, but ${quote(name)} holds a line break or another hidden character.`);
+  }
+  if (name.startsWith('cl_')) throw invalid('name', 'must not start with "cl_", which marks an id.');
+  if (/^\.+$/.test(name)) throw invalid('name', "must not be all dots, which a URL can't hold.");
+}
+
+function planAttempts(settings: Settings, request: CreateRequest, team: string | undefined): AttemptPlan {
+  // Autopilot is regional, so a default zone stands for its region.
+  const fallback = request.autopilot ? settings.locations.map(regionOf) : settings.locations;
+  const locations = [...new Set(request.locations ?? fallback)];
+  const zone = request.autopilot && locations.find((location) => regionOf(location) !== location);
+  if (zone)
+    throw invalid('locations', `must be regions with autopilot. Write "${regionOf(zone)}" in place of "${zone}".`);
+  if (locations.length === 0) {
+    throw invalid(
+      'locations',
+      'is required, since the service has no default location. Give a list such as ["us-central1-a"].',
+    );
+  }
+  const shape: ClusterShape = Object.fromEntries(SHAPE_FIELDS.map((field) => [field, request[field]]));
+  checkShape(shape);
+  checkFits(settings, shape, locations, team);
+  return {
+    shape,
+    locations,
+    nodeServiceAccount: defaultNodeAccount(settings, shape, team),
+    hedgeAfterMs: readDuration('hedgeAfter', request.hedgeAfter ?? '10m', { minMs: 0, maxMs: LONGEST_TIMEOUT_MS }),
+    maxAttempts: request.maxAttempts ?? Math.max(3, locations.length),
+    keepOnFailure: request.keepOnFailure ?? false,
+  };
+}
+
+/** Over a limit a create waits. One that could wait forever is refused. */
+function checkFits(settings: Settings, shape: ClusterShape, locations: string[], team: string | undefined) {
+  const { maxClusters, maxNodes = Number.POSITIVE_INFINITY } = teamSettings(settings, team);
+  if (maxClusters === 0)
+    throw new Refusal('INVALID_ARGUMENT', `Team ${team} may have no clusters: its maxClusters is 0.`);
+  for (const location of locations) {
+    const nodes = maxNodesIn(shape, location);
+    if (nodes > maxNodes) {
+      throw invalid(
+        'nodePools',
+        `can reach ${nodes} nodes in ${location}, counting zones and autoscaling, but team ${team} may have ${maxNodes}.`,
+      );
+    }
+  }
+}
+
+/** Empty means any. */
+export function nodeAccountsOf(settings: Settings, team: string | undefined): string[] {
+  const { nodeServiceAccounts } = teamSettings(settings, team);
+  return nodeServiceAccounts?.length ? nodeServiceAccounts : settings.nodeServiceAccounts;
+}
+
+function defaultNodeAccount(settings: Settings, { nodePools = [] }: ClusterShape, team: string | undefined) {
+  const allowed = nodeAccountsOf(settings, team);
+  for (const [index, { serviceAccount }] of nodePools.entries()) {
+    if (serviceAccount !== undefined && allowed.length > 0 && !allowed.includes(serviceAccount)) {
+      throw denied(`nodePools[${index}].serviceAccount`, 'is not an allowed account.', allowed);
+    }
+  }
+  return allowed[0];
+}
+
+async function planWork({ manifests, waitFor }: CreateRequest): Promise<ApplyWork | undefined> {
+  const workloads = { waitFor: readWaitFor(waitFor), objects: manifests ? await readManifests(manifests) : [] };
+  if (workloads.objects.length + workloads.waitFor.length === 0) return undefined;
+  return { step: 'apply', ...workloads, force: false, wait: true };
+}

@@ -1,0 +1,135 @@
+// Compares GKE's list with the store. The list only raises suspicions: each is confirmed by a direct read, and all
+// that the sweep changes is intent.
+import { verdictOn } from '../gke/failures.ts';
+import { ATTEMPT_LABEL, belongsTo, INSTANCE_LABEL } from '../gke/naming.ts';
+import type { ClusterAddress } from '../gke/project.ts';
+import { type GkeCluster, GkeError } from '../gke/transport.ts';
+import { formatDuration } from '../model/duration.ts';
+import { suffixOf } from '../model/ids.ts';
+import type { AttemptRecord } from '../model/records.ts';
+import type { Steps } from '../runtime/steps.ts';
+import type { Term } from '../server/term.ts';
+import { syncEvery } from './new-cluster.ts';
+import { doomCluster, moveAttempt } from './transitions.ts';
+
+type Listed = ClusterAddress & { cluster: GkeCluster };
+
+export function createSweepSteps(term: Term): Steps {
+  const { project, store, gke, clock, log } = term;
+  let reported = new Set<string>();
+
+  async function sweep() {
+    // Read before the list, so that nothing newer than the list is missed from it.
+    const held = await store.attemptsNotGone(project);
+    const { listed, find, covers } = await gke.listClusters(['status', 'resource_labels', 'create_time']);
+    const heldNames = new Set(held.map(({ location, gkeName }) => `${location}/${gkeName}`));
+
+    for (const attempt of held.filter(
+      ({ state, location }) => (state === 'LIVE' || state === 'BROKEN') && covers(location),
+    )) {
+      const cluster = find(attempt);
+      if (!cluster) await orSkip(noticeVanished(term, attempt));
+      else if (attempt.state === 'LIVE' && typeof verdictOn(cluster) === 'object') await retireIfWarm(term, attempt);
+    }
+
+    const unknown = new Set<string>();
+    for (const entry of listed) {
+      const path = `${entry.location}/${entry.gkeName}`;
+      if (entry.cluster.resourceLabels?.[INSTANCE_LABEL] !== store.instanceId || heldNames.has(path)) continue;
+      const attemptId = entry.cluster.resourceLabels[ATTEMPT_LABEL] ?? '';
+      const attempt = await store.attempt(attemptId);
+      if (attempt?.gkeName === entry.gkeName && attempt.location === entry.location) {
+        if (attempt.state === 'GONE') await orSkip(reviveLateLander(term, attempt));
+        continue;
+      }
+      unknown.add(path);
+      // A name that doesn't match its label is someone's copy of our labels, and is never ours to delete.
+      const isOurs = !attempt && attemptId.startsWith('at_') && entry.gkeName.endsWith(`-${suffixOf(attemptId)}`);
+      if (!reported.has(path)) await report(term, entry, isOurs);
+      if (isOurs && clock.now() - Date.parse(entry.cluster.createTime ?? '') > term.settings.maxTtlMs) {
+        await adoptOrphan(term, entry, attemptId);
+      }
+    }
+    reported = unknown;
+    term.counters.sweep(project, unknown.size);
+  }
+
+  /** What GKE can't answer now is looked at again in the next sweep. */
+  async function orSkip(work: Promise<void>) {
+    try {
+      await work;
+    } catch (err) {
+      if (!(err instanceof GkeError)) throw err;
+      log.warn({ err }, 'Part of the sweep failed');
+    }
+  }
+
+  return term.createSteps(async () => {
+    await orSkip(sweep());
+    return { at: clock.now() + term.settings.sweepIntervalMs };
+  });
+}
+
+async function noticeVanished(term: Term, attempt: AttemptRecord) {
+  if (await term.gke.findCluster('poll', attempt)) return;
+  await term.changeAttempt(attempt, (stored, draft) => {
+    if (stored.state === attempt.state) moveAttempt(draft, stored, 'GONE', 'it vanished from GKE');
+  });
+}
+
+/** A caller's broken cluster is the caller's to judge. A broken warm one is of use to nobody. */
+async function retireIfWarm(term: Term, attempt: AttemptRecord) {
+  await term.changeAttempt(
+    attempt,
+    (_stored, draft) => draft.cluster.team === undefined && doomCluster(draft, 'RETIRED'),
+  );
+}
+
+async function reviveLateLander(term: Term, attempt: AttemptRecord) {
+  const cluster = await term.gke.findCluster('poll', attempt);
+  if (!cluster || !belongsTo(cluster, attempt)) return;
+  await term.changeAttempt(attempt, (stored, draft) => {
+    if (draft.cluster.state === 'DELETED') Object.assign(draft.cluster, { state: 'DELETING', deletedAt: undefined });
+    moveAttempt(draft, stored, 'DELETING', 'its create landed late');
+  });
+}
+
+async function report({ change, project, settings }: Term, { location, gkeName }: Listed, isOurs: boolean) {
+  const fate = isOurs ? `It will be deleted when it is ${formatDuration(settings.maxTtlMs)} old.` : 'It is left alone.';
+  const message = `${gkeName} in ${project}/${location} carries this Slipway's label, but is not in its database. ${fate}`;
+  await change((draft) => draft.emit({ type: 'UNKNOWN_CLUSTER', project, message }));
+}
+
+/** Gives the cluster a record, so that it is deleted the one way that all are. */
+async function adoptOrphan({ change, newId, project }: Term, { location, gkeName }: Listed, attemptId: string) {
+  await change((edit) => {
+    const { now } = edit;
+    const family = edit.addFamily({
+      id: newId('cl'),
+      name: gkeName,
+      project,
+      labels: {},
+      annotations: {},
+      state: 'FAILED',
+      plan: { shape: {}, locations: [location], hedgeAfterMs: 0, maxAttempts: 1, keepOnFailure: false },
+      ttlMs: 0,
+      chosen: { attemptId, location, gkeName },
+      createdAt: now,
+      sync: syncEvery(0),
+    });
+    const times = { startedAt: now, sentAt: now, endedAt: now };
+    const clusterId = family.cluster.id;
+    family.attempts.push({
+      id: attemptId,
+      clusterId,
+      project,
+      location,
+      gkeName,
+      cause: 'FIRST',
+      state: 'LIVE',
+      maxNodes: 0,
+      ...times,
+    });
+    doomCluster({ ...family, change: edit }, 'ORPHANED');
+  });
+}

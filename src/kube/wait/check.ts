@@ -1,0 +1,77 @@
+import { sleep } from '../../runtime/clock.ts';
+import { pathOf } from '../api/discovery.ts';
+import { explain, isStatus } from '../api/refusal.ts';
+import { describe, type LiveObject, type ObjectRef, refOf } from '../objects.ts';
+import { judge } from '../readiness/rules.ts';
+import type { Verdict } from '../readiness/verdict.ts';
+import { retryTransient } from '../task.ts';
+import type { WaitContext } from './context.ts';
+import type { Related } from './related.ts';
+
+/** Keeps one object's place on the board up to date. */
+export interface Check {
+  /** Judges this version, and does so again when something that its rule looked up changes. */
+  judge(object: LiveObject): void;
+  /** Shows a verdict that needs no object. */
+  declare(ref: ObjectRef, verdict: Verdict): void;
+  drop(): void;
+}
+
+const CONFIRM_AFTER_MS = 2000;
+
+function readAgain(context: WaitContext, ref: ObjectRef): Promise<LiveObject | undefined> {
+  const { client, signal } = context;
+  const read = async () => {
+    try {
+      return await client.request({ path: pathOf(await client.discovery.find(ref, signal), ref) }, signal);
+    } catch (error) {
+      if (isStatus(error, 404)) return undefined;
+      throw explain(error, { action: `read ${describe(ref)}`, code: 'INVALID_ARGUMENT' });
+    }
+  };
+  return retryTransient(read, client, context);
+}
+
+export function createCheck(context: WaitContext, related: Related, condition?: string): Check {
+  const slot = context.board.addSlot();
+  const lookUp = related(review);
+  let current: LiveObject | undefined;
+  let isConfirming = false;
+
+  const show = (ref: ObjectRef, { state, message }: Verdict) => slot({ ...ref, state, ...(message && { message }) });
+
+  function review(): void {
+    if (!current) return;
+    const verdict = judge(current, lookUp, condition);
+    show(refOf(current), verdict.needsConfirming ? { ...verdict, state: 'PENDING' } : verdict);
+    if (verdict.needsConfirming && !isConfirming) context.run(confirm(current));
+  }
+
+  async function confirm(suspect: LiveObject): Promise<void> {
+    isConfirming = true;
+    await sleep(context.client.clock, CONFIRM_AFTER_MS, context.signal);
+    const later = await readAgain(context, refOf(suspect));
+    isConfirming = false;
+    const { uid, generation } = suspect.metadata;
+    if (current && later?.metadata.uid === uid && later.metadata.generation === generation) {
+      const verdict = judge(later, lookUp, condition);
+      if (verdict.state === 'FAILED') return show(refOf(later), verdict);
+    }
+    review();
+  }
+
+  return {
+    judge(object) {
+      current = object;
+      review();
+    },
+    declare(ref, verdict) {
+      current = undefined;
+      show(ref, verdict);
+    },
+    drop() {
+      current = undefined;
+      slot(undefined);
+    },
+  };
+}

@@ -1,0 +1,96 @@
+// The two ways that a waiting create gets an attempt. Limits are checked again under a lock, since other projects'
+// drivers admit for the same teams.
+
+import { type Cooldown, causeOfNextAttempt, nextLocation, wantsAttempt } from '../attempts/fallback.ts';
+import { editCluster } from '../clusters/settle.ts';
+import { type Draft, doomCluster, moveAttempt, openOperation } from '../clusters/transitions.ts';
+import { gkeNameOf } from '../gke/naming.ts';
+import { maxNodesIn } from '../gke/shape.ts';
+import { type AttemptRecord, type ClusterRecord, isFromPool } from '../model/records.ts';
+import { teamSettings } from '../model/settings.ts';
+import type { Term } from '../server/term.ts';
+import { teamLimitInTheWay } from './limits.ts';
+
+/** The room was taken between the look and the write. */
+export class RoomTaken extends Error {}
+
+/** The warm cluster was retired or expired between the look and the write. */
+export const UNCLAIMABLE = Symbol('unclaimable');
+
+const WORDS_OF_CAUSE = {
+  FIRST: 'the first attempt',
+  FALLBACK: 'an attempt in place of one that failed',
+  HEDGE: 'a hedge, since no attempt has finished yet',
+  WARM: 'claimed from the warm pool; checking that it is alive',
+};
+
+/** Undefined if the create no longer wants one. */
+export function startAttempt(term: Term, clusterId: string, cooldowns: Cooldown[]): Promise<AttemptRecord | undefined> {
+  return term.changeCluster(clusterId, (draft) => {
+    const { cluster, change } = draft;
+    const location = wantsAttempt(draft, change.now) ? nextLocation(draft, cooldowns) : undefined;
+    if (location === undefined) return undefined;
+    const id = term.newId('at');
+    return admit(term, draft, {
+      id,
+      clusterId,
+      project: cluster.project,
+      location,
+      gkeName: gkeNameOf(cluster.name, id),
+      cause: causeOfNextAttempt(draft),
+      state: 'SENDING',
+      maxNodes: maxNodesIn(cluster.plan.shape, location),
+      startedAt: change.now,
+    });
+  });
+}
+
+export const isClaimable = (member: ClusterRecord, { pool }: ClusterRecord, now: number): boolean =>
+  member.state === 'READY' && isFromPool(member, pool) && now < (member.expiresAt ?? 0);
+
+/**
+ * Moves a warm cluster's attempt to the create, and ends the warm entry, in one transaction. The attempt's step then
+ * checks that it is alive, as it would a new one, and a dead one falls back as any failed attempt does.
+ */
+export function claimAttempt(
+  term: Term,
+  clusterId: string,
+  memberId: string,
+): Promise<AttemptRecord | typeof UNCLAIMABLE | undefined> {
+  return term.changeCluster(clusterId, (draft) =>
+    editCluster(draft.change, memberId, (member) => {
+      const { now } = draft.change;
+      if (!wantsAttempt(draft, now)) return undefined;
+      const index = member.attempts.findIndex(({ state }) => state === 'LIVE');
+      if (index === -1 || !isClaimable(member.cluster, draft.cluster, now)) return UNCLAIMABLE;
+      const [attempt] = member.attempts.splice(index, 1) as [AttemptRecord];
+      member.cluster.chosen = undefined;
+      doomCluster(member, 'CLAIMED');
+      return admit(term, draft, {
+        ...attempt,
+        clusterId,
+        cause: 'WARM',
+        state: 'CREATING',
+        startedAt: now,
+        endedAt: undefined,
+      });
+    }),
+  );
+}
+
+function admit({ settings }: Term, draft: Draft, attempt: AttemptRecord): AttemptRecord {
+  const { team } = draft.cluster;
+  const { maxClusters, maxNodes } = teamSettings(settings, team);
+  // The project's own limit needs no lock: only its driver admits, and one at a time.
+  if (maxClusters !== undefined || maxNodes !== undefined) {
+    draft.change.requireUnderLock(`limits ${team}`, async (reads) => {
+      if (teamLimitInTheWay(settings, await reads.usage(), team, attempt.maxNodes)) throw new RoomTaken();
+    });
+  }
+  draft.attempts.push(attempt);
+  moveAttempt(draft, attempt, attempt.state, WORDS_OF_CAUSE[attempt.cause]);
+  const create = openOperation(draft, 'CREATE_CLUSTER');
+  if (create)
+    Object.assign(create, { state: 'RUNNING', startedAt: create.startedAt ?? draft.change.now, heldBy: undefined });
+  return attempt;
+}

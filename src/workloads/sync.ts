@@ -1,0 +1,90 @@
+// Keeps a cluster's manifests applied.
+
+import { noteCluster } from '../clusters/transitions.ts';
+import { applyObjects, type KubeTask } from '../kube/apply/apply.ts';
+import type { KubeClient } from '../kube/client.ts';
+import { KubeFailure } from '../kube/failure.ts';
+import { type KubeObject, objectKey } from '../kube/manifests.ts';
+import { SECOND } from '../model/duration.ts';
+import { type Failure, failure } from '../model/failure.ts';
+import type { ClusterRecord } from '../model/records.ts';
+import { byDeadline, TIMED_OUT } from '../runtime/deadline.ts';
+import type { Steps } from '../runtime/steps.ts';
+import type { Term } from '../server/term.ts';
+import { nextSyncAt } from './synced-set.ts';
+
+/** A sync gives up after this, and then backs off. The second part allows for the cluster's request limit. */
+const SYNC_TIMEOUT = { baseMs: 30 * SECOND, perObjectMs: 50 };
+/** Each refused object costs another pass over the rest. */
+const MOST_REFUSALS = 10;
+
+export function createSyncSteps(term: Term): Steps {
+  const { store, clock } = term;
+  return term.createSteps(async (id, signal) => {
+    const cluster = await store.cluster(id);
+    const dueAt = cluster && nextSyncAt(cluster);
+    if (!cluster || dueAt === undefined) return 'rest';
+    if (clock.now() < dueAt) return { at: dueAt };
+
+    const error = await syncOnce(term, cluster, (await store.manifests<KubeObject[]>(id)) ?? [], signal);
+    const jitter = term.random();
+    await term.changeCluster(id, (draft) => {
+      const { sync } = draft.cluster;
+      if (error && error.message !== sync.error?.message) noteCluster(draft, 'SYNC_FAILED', error.message);
+      if (!error && sync.error) noteCluster(draft, 'SYNC_RECOVERED', 'The manifests are applied again');
+      const consecutiveFailures = error ? sync.consecutiveFailures + 1 : 0;
+      const observedGeneration = cluster.sync.generation;
+      Object.assign(sync, { observedGeneration, consecutiveFailures, error, jitter, lastAt: draft.change.now });
+    });
+    return { at: clock.now() };
+  });
+}
+
+async function syncOnce(
+  term: Term,
+  cluster: ClusterRecord,
+  objects: KubeObject[],
+  signal: AbortSignal,
+): Promise<Failure | undefined> {
+  const { connections, clock } = term;
+  const over = new AbortController();
+  let trouble = 'none';
+  const task = {
+    signal: over.signal,
+    onRetry(message: string) {
+      trouble = message;
+    },
+  };
+  const applying = connections.use(cluster, (client) => applyPastRefusals(client, objects, task));
+  try {
+    const deadline = clock.now() + SYNC_TIMEOUT.baseMs + objects.length * SYNC_TIMEOUT.perObjectMs;
+    if ((await byDeadline(applying, { clock, deadline, signal })) !== TIMED_OUT) return undefined;
+    return failure('TIMEOUT', `The cluster did not take the manifests in time. Last error: ${trouble}`);
+  } catch (error) {
+    if (error instanceof KubeFailure) return failure(error.code, error.message);
+    throw error;
+  } finally {
+    over.abort();
+  }
+}
+
+/** An apply stops at the first object that is refused. A sync repairs the others too, and then throws that refusal. */
+async function applyPastRefusals(
+  client: KubeClient,
+  objects: KubeObject[],
+  task: KubeTask,
+  refusals = 0,
+): Promise<void> {
+  try {
+    // Drift is a field that someone else has taken over, so repairing it needs force.
+    await applyObjects(client, objects, { force: true }, task);
+  } catch (error) {
+    const [refused] = (error instanceof KubeFailure && error.code === 'APPLY_FAILED' && error.objects) || [];
+    if (refused && refusals < MOST_REFUSALS) {
+      const refusedKey = objectKey({ ...refused, metadata: refused }, 'default');
+      const others = objects.filter((object) => objectKey(object, 'default') !== refusedKey);
+      await applyPastRefusals(client, others, task, refusals + 1).catch(() => {});
+    }
+    throw error;
+  }
+}

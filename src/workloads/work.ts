@@ -1,0 +1,61 @@
+// What an operation has to do inside a cluster. It is stored apart from the operation, since it can hold Secrets.
+import type { AppliedObject } from '../kube/apply/apply.ts';
+import { type KubeObject, ManifestError, parseManifests } from '../kube/manifests.ts';
+import { checkWaitFor } from '../kube/wait/wait.ts';
+import { readDuration, SECOND } from '../model/duration.ts';
+import { invalid, Refusal } from '../model/refusal.ts';
+import type { ObjectPatch, WaitTarget } from '../model/workloads.ts';
+
+export interface Workloads {
+  objects: KubeObject[];
+  waitFor: WaitTarget[];
+}
+
+export interface ApplyWork extends Workloads {
+  step: 'apply';
+  namespace?: string | undefined;
+  force: boolean;
+  wait: boolean;
+  /** A warm pool's own workloads: there already in a claimed cluster, and needed in one made in its place. */
+  ofPool?: Workloads | undefined;
+}
+
+export interface WaitWork {
+  step: 'wait';
+  applied: AppliedObject[];
+  waitFor: WaitTarget[];
+}
+
+export type Work = ApplyWork | WaitWork | { step: 'patch'; patch: ObjectPatch };
+
+const SHORTEST_SYNC_PERIOD_MS = 30 * SECOND;
+
+export async function readManifests(text: string): Promise<KubeObject[]> {
+  try {
+    return await parseManifests(text);
+  } catch (error) {
+    if (!(error instanceof ManifestError)) throw error;
+    const refusal = invalid('manifests', error.message);
+    throw error.tooLarge ? new Refusal('TOO_LARGE', refusal.message, refusal.details) : refusal;
+  }
+}
+
+export function readWaitFor(waitFor: WaitTarget[] = []): WaitTarget[] {
+  for (const [index, { name, selector, minCount }] of waitFor.entries()) {
+    const field = `waitFor[${index}]`;
+    if ((name === undefined) === (selector === undefined))
+      throw invalid(field, 'needs a name or a selector, and not both.');
+    if (name !== undefined && minCount !== undefined)
+      throw invalid(`${field}.minCount`, 'goes with a selector, not a name.');
+  }
+  const refusal = checkWaitFor(waitFor);
+  if (refusal) throw invalid('waitFor', refusal);
+  return waitFor;
+}
+
+export function readSyncPeriod(text: string): number {
+  const periodMs = readDuration('syncPeriod', text, { minMs: 0 });
+  if (periodMs > 0 && periodMs < SHORTEST_SYNC_PERIOD_MS)
+    throw invalid('syncPeriod', 'must be at least 30s, or 0s to turn sync off.');
+  return periodMs;
+}
