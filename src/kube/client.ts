@@ -3,7 +3,7 @@ import { json, text } from 'node:stream/consumers';
 import type { Logger } from 'pino';
 import type { Clock, Random } from '../runtime/clock.ts';
 import { createDiscovery, type Discovery } from './api/discovery.ts';
-import { isAccessDenied, isStatus, StatusError } from './api/refusal.ts';
+import { isAccessDenied, isStatus, StatusError } from './api/status-error.ts';
 import { type ApiRequest, type Connection, createTransport } from './api/transport.ts';
 import { TransientError } from './failure.ts';
 import type { LiveObject } from './objects.ts';

@@ -1,5 +1,5 @@
 import { stringify } from 'yaml';
-import { explain } from './api/refusal.ts';
+import { explain } from './api/status-error.ts';
 import { applyObjects } from './apply/apply.ts';
 import type { KubeClient } from './client.ts';
 import type { KubeObject, LiveObject } from './objects.ts';
@@ -38,7 +38,7 @@ export async function requestAdminToken(
   { lifetimeMs }: { lifetimeMs: number },
   signal: AbortSignal,
 ): Promise<{ token: string; expiresAt: number }> {
-  const task = { signal, onRetry: (trouble: string) => client.log.debug({ trouble }, 'Retrying a token request') };
+  const task = { signal, onRetry: (reason: string) => client.log.debug({ reason }, 'Retrying a token request') };
   await applyObjects(client, ADMIN_ACCOUNT, { force: true }, task);
 
   const path = `/api/v1/namespaces/${NAMESPACE}/serviceaccounts/${ACCOUNT}/token`;

@@ -1,6 +1,6 @@
 import { inspect } from 'node:util';
 import t from 'tap';
-import { StatusError } from '#src/kube/api/refusal.js';
+import { StatusError } from '#src/kube/api/status-error.js';
 import { parseManifests } from '#src/kube/manifests.js';
 import { patchObject } from '#src/kube/patch/patch.js';
 import { KUBERNETES, startControlPlane } from '#test/support/control-plane.js';
@@ -165,7 +165,33 @@ t.test('apply', needs(...KUBERNETES), async (t) => {
     const guarded = Array.from({ length: 40 }, (_, index) => configMap(`guarded-${index}`));
     const objects = [...guarded, workload('Deployment', 'guard')];
     t.equal((await callsOn({ ...plane.client, request }).apply(objects, {}, task)).length, 41);
-    t.match(task.troubles, [/guarded-0: failed calling webhook/]);
+    t.match(task.retries, [/guarded-0: failed calling webhook/]);
+  });
+
+  await t.test('reports the writes in flight at a refusal, and starts no more', async (t) => {
+    const objects = Array.from({ length: 60 }, (_, index) => configMap(`partial-${index}`));
+    async function request(request, signal) {
+      if (request.path.endsWith('/partial-3')) throw new StatusError(422, { message: 'invalid' });
+      return plane.client.request(request, signal);
+    }
+    const outcomes = new Map();
+    const task = { ...recordingTask(), onWrite: (object, outcome) => outcomes.set(object, outcome) };
+    await t.rejects(callsOn({ ...plane.client, request }).apply(objects, {}, task), { code: 'APPLY_FAILED' });
+    t.equal(outcomes.get(objects[3]), 'refused');
+    outcomes.delete(objects[3]);
+    const { items } = await callsOn(plane.client).get(MAPS);
+    const landed = items.filter(({ metadata }) => metadata.name.startsWith('partial-'));
+    t.equal(landed.length, 15);
+    t.same(new Set([...outcomes.values()].map(({ uid }) => uid)), new Set(landed.map(({ metadata }) => metadata.uid)));
+  });
+
+  await t.test('does not call an object refused when an earlier write of it may have landed', async (t) => {
+    const statuses = [429, 504, 422];
+    const request = () => Promise.reject(new StatusError(statuses.shift(), {}));
+    const outcomes = [];
+    const task = { ...recordingTask(), onWrite: (_, outcome) => outcomes.push(outcome) };
+    await t.rejects(callsOn({ ...plane.client, request }).apply([configMap('unsure')], {}, task));
+    t.same(outcomes, ['sent', 'refused', 'sent', 'sent']);
   });
 
   await t.test('is denied with a wrong token', async (t) => {
@@ -183,7 +209,7 @@ t.test('apply', needs(...KUBERNETES), async (t) => {
     await plane.restartApiServer();
     t.equal((await wait({ applied: await applying })).length, 300);
     t.match(await waiting, [{ name: 'map-299', state: 'READY' }]);
-    for (const { troubles } of [applyTask, waitTask]) t.match(troubles[0], /can't be reached/);
+    for (const { retries } of [applyTask, waitTask]) t.match(retries[0], /can't be reached/);
   });
 
   await t.test('is not blocked by a broken aggregated API', async (t) => {

@@ -64,8 +64,8 @@ t.test('the client', needs('openssl'), async (t) => {
     const applying = failureOf(apply([configMap('a')], {}, task));
     await once(server, 'request');
     await clock.advance(40_000);
-    await eventually(() => task.troubles.length > 0);
-    t.match(task.troubles, [/did not answer in time/]);
+    await eventually(() => task.retries.length > 0);
+    t.match(task.retries, [/did not answer in time/]);
     await Promise.all([once(server, 'request'), clock.advance(100)]);
     task.abort('deadline');
     t.equal(await applying, 'deadline');
@@ -77,7 +77,7 @@ t.test('the client', needs('openssl'), async (t) => {
     await t.rejects(get('/'), { name: 'TransientError' });
   });
 
-  await t.test('counts a missing token and a garbled reply as trouble', async (t) => {
+  await t.test('counts a missing token and a garbled reply as transient', async (t) => {
     const tokenless = await setUp(t, () => {}, { token: () => Promise.reject(new Error('no network')) });
     await t.rejects(tokenless.get('/'), { name: 'TransientError', message: /token.*no network/ });
     const garbled = await setUp(t, (reply) => reply.end('hunter2'));

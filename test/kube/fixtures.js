@@ -42,9 +42,9 @@ export function recordingTask() {
   const task = {
     signal: controller.signal,
     abort: (reason) => controller.abort(reason),
-    troubles: [],
+    retries: [],
     objects: [],
-    onRetry: (message) => task.troubles.push(message),
+    onRetry: (message) => task.retries.push(message),
     onProgress(objects) {
       task.objects = objects;
     },

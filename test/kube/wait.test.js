@@ -190,6 +190,6 @@ t.test('a wait', needs(...KUBERNETES), async (t) => {
     await eventually(() => task.shows(/does not exist/));
     await apply([configMap('late')]);
     t.match(await waiting, [{ state: 'READY' }]);
-    t.same(task.troubles, []);
+    t.same(task.retries, []);
   });
 });

@@ -2,7 +2,7 @@
 import { setMaxListeners } from 'node:events';
 import pLimit from 'p-limit';
 import { followObjects } from '../../kube/api/follow.ts';
-import { explain, isStatus } from '../../kube/api/refusal.ts';
+import { explain, isStatus } from '../../kube/api/status-error.ts';
 import type { ApiRequest } from '../../kube/api/transport.ts';
 import type { KubeClient } from '../../kube/client.ts';
 import type { Fields, LiveObject } from '../../kube/objects.ts';
@@ -90,7 +90,7 @@ const REACTIONS: Record<string, (object: LiveObject, now: string) => ApiRequest 
 /** Resolves once the nodes exist, and goes on working until the signal aborts. */
 export async function startKubelet(client: KubeClient, signal: AbortSignal): Promise<void> {
   setMaxListeners(0, signal);
-  const task = { signal, onRetry: (trouble: string) => client.log.debug({ trouble }, 'The stand-in kubelet waits') };
+  const task = { signal, onRetry: (reason: string) => client.log.debug({ reason }, 'The stand-in kubelet waits') };
   const limit = pLimit(CONCURRENCY);
 
   function send(request: ApiRequest): Promise<unknown> {

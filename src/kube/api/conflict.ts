@@ -1,7 +1,7 @@
 import { retryOnConflict } from '../../runtime/retry-on-conflict.ts';
 import type { KubeClient } from '../client.ts';
 import { describe, type ObjectRef } from '../objects.ts';
-import { isStatus } from './refusal.ts';
+import { isStatus } from './status-error.ts';
 
 /** Applies and syncs share one field manager, so that they never conflict with each other. */
 export const APPLY_MANAGER = 'slipway';

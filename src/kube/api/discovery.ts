@@ -1,7 +1,7 @@
 import { closest, distance } from 'fastest-levenshtein';
 import { KubeFailure } from '../failure.ts';
 import { groupOf, type KubeType } from '../objects.ts';
-import { isStatus } from './refusal.ts';
+import { isStatus } from './status-error.ts';
 
 /** A kind as one cluster serves it. */
 export interface Resource extends KubeType {

@@ -4,7 +4,7 @@ import { KubeFailure, TransientError } from '../failure.ts';
 import { type Fields, groupKind, type KubeType, type LiveObject } from '../objects.ts';
 import { type KubeTask, retryTransient } from '../task.ts';
 import { pathOf, type Resource, UnknownKind } from './discovery.ts';
-import { explain, isStatus, StatusError } from './refusal.ts';
+import { explain, isStatus, StatusError } from './status-error.ts';
 import type { ApiRequest } from './transport.ts';
 
 /** Objects of one kind. Each field that is set narrows them. */

@@ -1,5 +1,4 @@
 import { groupKind, isMap, type KubeObject, type KubeType } from '../objects.ts';
-import type { StatusError } from './refusal.ts';
 
 const HIDDEN = '[hidden]';
 const LONGEST_MESSAGE = 1000;
@@ -25,11 +24,18 @@ const SAFE_PHRASES = [
   /too large/,
 ];
 
+interface Reply {
+  status: number;
+  reason: string;
+  words: string;
+  causes: { field?: string; reason?: string }[];
+}
+
 /**
  * The server, a webhook or a policy can quote a Secret in any encoding, so looking for its values is not enough.
  * These words are built only from field names and known phrases.
  */
-export function wordsAboutSecret({ status, reason, words, causes }: StatusError): string {
+export function wordsAboutSecret({ status, reason, words, causes }: Reply): string {
   const fields = causes
     .filter(({ field }) => field && /^[\w./[\]-]+$/.test(field))
     .map(({ field, reason }) => `${field}: ${reason?.replace('FieldValue', '').toLowerCase()}`);

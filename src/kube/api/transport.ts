@@ -5,8 +5,8 @@ import type { Clock } from '../../runtime/clock.ts';
 import { byDeadline, TIMED_OUT } from '../../runtime/deadline.ts';
 import { KubeFailure, TransientError } from '../failure.ts';
 import { withAbortScope } from '../task.ts';
-import { StatusError } from './refusal.ts';
 import { createRequestLimit } from './request-limit.ts';
+import { StatusError } from './status-error.ts';
 
 export interface Connection {
   /** `host` or `host:port`. */

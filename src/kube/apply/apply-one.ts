@@ -1,6 +1,6 @@
 import { APPLY_MANAGER, PATCH_MANAGER, retryConflicts } from '../api/conflict.ts';
 import { pathOf, type Resource } from '../api/discovery.ts';
-import { type Cause, isStatus } from '../api/refusal.ts';
+import { type Cause, isStatus } from '../api/status-error.ts';
 import type { KubeClient } from '../client.ts';
 import { KubeFailure, TransientError } from '../failure.ts';
 import { type AppliedObject, describe, groupKind, type KubeObject, type ObjectRef, refOf } from '../objects.ts';
@@ -69,7 +69,9 @@ export async function applyOne(
 
   const { metadata, spec } = await retryConflicts(client, ref, write, signal);
   if (metadata.deletionTimestamp)
-    throw new TransientError(`${describe(ref)} is being deleted, and is applied once it is gone`);
+    throw new TransientError(`${describe(ref)} is being deleted, and is applied once it is gone`, {
+      mayHaveLanded: true,
+    });
   const hasTtl = groupKind(ref) === 'Job.batch' && spec?.ttlSecondsAfterFinished !== undefined;
   return { ...ref, uid: metadata.uid, ...(hasTtl && { hasTtl }) };
 }

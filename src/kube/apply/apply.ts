@@ -1,7 +1,7 @@
 import pLimit from 'p-limit';
 import { type Resource, UnknownKind } from '../api/discovery.ts';
 import { isSecret } from '../api/redact.ts';
-import { explain, isPassing, isStatus, StatusError } from '../api/refusal.ts';
+import { explain, isPassing, isStatus, mayHaveLanded, StatusError } from '../api/status-error.ts';
 import type { KubeClient } from '../client.ts';
 import { KubeFailure, TransientError } from '../failure.ts';
 import {
@@ -27,13 +27,27 @@ export interface ApplyOptions {
   force: boolean;
 }
 
+/**
+ * `sent` comes just before each write, and stays the last word while nobody knows whether it landed. `refused` means that
+ * no write of the object in this apply has landed. An AppliedObject means that one has.
+ */
+export type WriteOutcome = 'sent' | 'refused' | AppliedObject;
+
+export interface ApplyTask extends KubeTask {
+  /** `object` is the one that was given, not a copy. */
+  onWrite?(object: KubeObject, outcome: WriteOutcome): void;
+}
+
 interface Run {
   client: KubeClient;
   objects: KubeObject[];
   namespace: string;
   force: boolean;
   signal: AbortSignal;
+  onWrite: ApplyTask['onWrite'];
   applied: Map<KubeObject, AppliedObject>;
+  /** Objects with a write that may have landed, which a later refusal doesn't undo. */
+  inDoubt: Set<KubeObject>;
   /** When a kind that these objects don't define was first found missing. */
   missingSince?: number;
 }
@@ -61,32 +75,41 @@ function explainFor(run: Run, object: KubeObject, error: unknown): unknown {
 
 /**
  * Tries once each object that is not yet applied, and then throws the first TransientError met. One that has to wait holds
- * up no other, which may be just what it waits for: the pods behind a webhook, say.
+ * up no other, which may be just what it waits for: the pods behind a webhook, say. A lasting error stops new writes, and
+ * is thrown once those in flight have been reported.
  */
 async function applyRound(run: Run, objects: KubeObject[]): Promise<void> {
   const { client, force, signal } = run;
   const limit = pLimit(CONCURRENCY);
-  let trouble: TransientError | undefined;
+  let transient: TransientError | undefined;
+  let lasting: unknown;
 
   async function attempt<T>(object: KubeObject, step: () => Promise<T>): Promise<T | undefined> {
-    if (trouble?.isOutage || signal.aborted) return undefined;
+    if (lasting || transient?.isOutage || signal.aborted) return undefined;
     try {
       return await step();
     } catch (error) {
-      // Wording a refusal takes a pass over every Secret, and one trouble a round is told.
-      if (trouble && error instanceof StatusError && isPassing(error)) return undefined;
+      // Wording an error takes a pass over every Secret, and only one a round is told.
+      if (lasting || (transient && error instanceof StatusError && isPassing(error))) return undefined;
       const explained = explainFor(run, object, error);
-      if (explained instanceof TransientError) trouble = explained.isOutage ? explained : (trouble ?? explained);
-      else throw explained instanceof KubeFailure ? naming(object, explained) : explained;
+      if (explained instanceof TransientError) transient = explained.isOutage ? explained : (transient ?? explained);
+      else lasting = explained instanceof KubeFailure ? naming(object, explained) : explained;
       return undefined;
     }
   }
 
   function write(given: KubeObject, resource: Resource) {
     const object = asSent(given, resource, run.namespace);
-    return attempt(object, async () =>
-      run.applied.set(given, await applyOne(client, { object, resource, force }, signal)),
-    );
+    return attempt(object, async () => {
+      run.onWrite?.(given, 'sent');
+      const applied = await applyOne(client, { object, resource, force }, signal).catch((error) => {
+        if (signal.aborted || mayHaveLanded(error)) run.inDoubt.add(given);
+        if (!run.inDoubt.has(given)) run.onWrite?.(given, 'refused');
+        throw error;
+      });
+      run.applied.set(given, applied);
+      run.onWrite?.(given, applied);
+    });
   }
 
   async function applyKind(ofKind: [KubeObject, ...KubeObject[]]): Promise<void> {
@@ -99,7 +122,7 @@ async function applyRound(run: Run, objects: KubeObject[]): Promise<void> {
     await Promise.all(groupByType(stage).map(applyKind));
   }
   signal.throwIfAborted();
-  if (trouble) throw trouble;
+  if (lasting || transient) throw lasting ?? transient;
 }
 
 function naming(object: KubeObject, { code, message }: KubeFailure): KubeFailure {
@@ -123,14 +146,23 @@ export function applyObjects(
   client: KubeClient,
   given: KubeObject[],
   options: ApplyOptions,
-  { signal: parent, onRetry }: KubeTask,
+  { signal: parent, onRetry, onWrite }: ApplyTask,
 ): Promise<AppliedObject[]> {
   const namespace = options.namespace || DEFAULT_NAMESPACE;
   const objects = [...new Map(given.map((object) => [objectKey(object, namespace), object])).values()];
   const others = objects.filter((object) => !isFoundation(object));
 
   return withAbortScope(parent, async ({ signal }) => {
-    const run: Run = { client, objects, namespace, force: options.force, signal, applied: new Map() };
+    const run: Run = {
+      client,
+      objects,
+      namespace,
+      force: options.force,
+      signal,
+      onWrite,
+      applied: new Map(),
+      inDoubt: new Set(),
+    };
     const task = { signal, onRetry };
     await retryTransient(() => applyRound(run, objects.filter(isFoundation)), client, task);
     await establish(run, others, task);

@@ -3,7 +3,7 @@ import type { ObjectPatch } from '../../model/workloads.ts';
 import { MAX_TRIES, PATCH_MANAGER, retryConflicts } from '../api/conflict.ts';
 import { pathOf, type Resource, UnknownKind } from '../api/discovery.ts';
 import { isSecret } from '../api/redact.ts';
-import { explain, isStatus } from '../api/refusal.ts';
+import { explain, isStatus } from '../api/status-error.ts';
 import type { KubeClient } from '../client.ts';
 import { KubeFailure, TransientError } from '../failure.ts';
 import { DEFAULT_NAMESPACE, describe, type LiveObject, type ObjectRef, refTo } from '../objects.ts';

@@ -21,7 +21,7 @@ const containersOf = ({ status }: LiveObject): Fields[] => [
 ];
 
 /** What holds a pod up, if it is more than an ordinary start. All of it can heal. */
-function troubleOf(pod: LiveObject): string | undefined {
+function blockerOf(pod: LiveObject): string | undefined {
   const unscheduled = conditionIf(pod, 'PodScheduled', 'False');
   if (unscheduled) return reasonOf(unscheduled);
   const waiting = containersOf(pod)
@@ -46,12 +46,12 @@ const claimKeys = ({ metadata, spec }: LiveObject): string[] =>
     .filter((volume) => volume.persistentVolumeClaim)
     .map((volume) => keyOf('PersistentVolumeClaim', metadata.namespace, volume.persistentVolumeClaim.claimName));
 
-/** Finds a pod by a claim that it uses, and a pod in trouble by its workload. */
+/** Finds a pod by a claim that it uses, and a pod that is held up by its workload. */
 export const PODS: Index = {
   apiVersion: 'v1',
   kind: 'Pod',
   keysOf: (pod) =>
-    pod.metadata.deletionTimestamp ? [] : [...claimKeys(pod), ...(troubleOf(pod) ? ownerKeys(pod) : [])],
+    pod.metadata.deletionTimestamp ? [] : [...claimKeys(pod), ...(blockerOf(pod) ? ownerKeys(pod) : [])],
 };
 
 /** Pending, with the reason that the workload or one of its pods gives. */
@@ -59,7 +59,7 @@ export function pendingOnPods(workload: LiveObject, lookUp: Lookup, progress: st
   const refused = conditionIf(workload, 'ReplicaFailure');
   if (refused) return pending(`${progress}; ${reasonOf(refused)}`);
   const pod = lookUp(PODS, keyOf(workload.kind, workload.metadata.namespace, workload.metadata.name));
-  return pending(pod ? `${progress}; pod ${pod.metadata.name}: ${troubleOf(pod)}` : progress);
+  return pending(pod ? `${progress}; pod ${pod.metadata.name}: ${blockerOf(pod)}` : progress);
 }
 
 export const podRule: Rule = (pod) => {
@@ -72,5 +72,5 @@ export const podRule: Rule = (pod) => {
   }
   const runsForever = (pod.spec?.restartPolicy ?? 'Always') === 'Always';
   if (runsForever && phase === 'Running' && conditionIf(pod, 'Ready')) return READY;
-  return pending(troubleOf(pod) ?? `${phase}, and not yet ${runsForever ? 'ready' : 'finished'}`);
+  return pending(blockerOf(pod) ?? `${phase}, and not yet ${runsForever ? 'ready' : 'finished'}`);
 };

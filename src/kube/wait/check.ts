@@ -1,6 +1,6 @@
 import { sleep } from '../../runtime/clock.ts';
 import { pathOf } from '../api/discovery.ts';
-import { explain, isStatus } from '../api/refusal.ts';
+import { explain, isStatus } from '../api/status-error.ts';
 import { describe, type LiveObject, type ObjectRef, refOf } from '../objects.ts';
 import { judge } from '../readiness/rules.ts';
 import type { Verdict } from '../readiness/verdict.ts';

@@ -52,6 +52,12 @@ export function isPassing({ status, reason, words }: StatusError): boolean {
   return reason !== '' || WEBHOOK_DOWN.test(words) || STORAGE_DOWN.test(words);
 }
 
+/** False only when the error shows that the server did not carry the request out. */
+export function mayHaveLanded(error: unknown): boolean {
+  if (error instanceof StatusError) return error.status >= 500 && isPassing(error) && !WEBHOOK_DOWN.test(error.words);
+  return error instanceof TransientError ? error.mayHaveLanded : !(error instanceof KubeFailure);
+}
+
 export interface Attempt {
   /** Completes "Could not …". */
   action: string;
@@ -70,8 +76,7 @@ export function explain(error: unknown, { action, code, isSecret, alongside = []
   const words = withoutValues(isSecret ? wordsAboutSecret(error) : error.words, alongside);
   const message = `Could not ${action}: ${words}`;
   if (isPassing(error)) {
-    const mayHaveLanded = status >= 500 && !WEBHOOK_DOWN.test(error.words);
-    return new TransientError(message, { isOutage: status === 429, mayHaveLanded });
+    return new TransientError(message, { isOutage: status === 429, mayHaveLanded: mayHaveLanded(error) });
   }
   if (isAccessDenied(error)) return new KubeFailure('PERMISSION_DENIED', message);
   return new KubeFailure(status === 409 ? 'CONFLICT' : code, message);

@@ -1,6 +1,6 @@
 import { inspect } from 'node:util';
 import t from 'tap';
-import { explain, StatusError } from '#src/kube/api/refusal.js';
+import { explain, StatusError } from '#src/kube/api/status-error.js';
 
 const explained = (status, reason, message, attempt) =>
   explain(new StatusError(status, { reason, message }), { action: 'apply it', code: 'APPLY_FAILED', ...attempt });
