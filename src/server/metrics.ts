@@ -7,6 +7,7 @@ import { END_STATES } from '../model/operation.ts';
 import { byDeadline, TIMED_OUT } from '../runtime/deadline.ts';
 import { readBudgets, readWarmPools } from '../scheduling/overview.ts';
 import { ended, type Writes } from '../store/change.ts';
+import { droppedLogLines } from './log-output.ts';
 
 /** Callers can make up locations. Google has fewer than this. */
 const MOST_LOCATIONS = 250;
@@ -14,8 +15,9 @@ const MOST_LOCATIONS = 250;
 const DATABASE_TIMEOUT_MS = 5 * SECOND;
 const NAME_OF_CODE = new Map<number, string>(Object.entries(GRPC).map(([name, code]) => [code, name]));
 
-function createRegistry() {
+function createRegistry(...existing: Counter[]) {
   const registry = new Registry();
+  for (const metric of existing) registry.registerMetric(metric);
   const about = (name: string, help: string, labelNames: string[]) => ({
     name: `slipway_${name}`,
     help,
@@ -32,7 +34,7 @@ function createRegistry() {
 }
 
 export function createMetrics() {
-  const { counter, gauge, histogram, render } = createRegistry();
+  const { counter, gauge, histogram, render } = createRegistry(droppedLogLines);
   const operations = counter('operations_total', 'Operations that ended.', 'kind', 'state', 'code');
   const durations = histogram(
     'operation_duration_seconds',

@@ -2,10 +2,10 @@ import { execFile, spawn } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import { chown, cp, mkdir, readFile, realpath, writeFile } from 'node:fs/promises';
-import { createServer } from 'node:net';
 import { dirname, join } from 'node:path';
 import { promisify } from 'node:util';
 import pg from 'pg';
+import { freePort } from '#src/emulator/kubernetes/api-server.js';
 import { createScratchFolder } from '#src/emulator/kubernetes/processes.js';
 import { eventually } from './eventually.js';
 import { findProgram } from './programs.js';
@@ -129,12 +129,4 @@ async function relocate(from, to) {
     }
     await writeFile(join(to, 'bin', name), bytes, { mode: 0o755 });
   }
-}
-
-async function freePort() {
-  const server = createServer().listen(0, '127.0.0.1');
-  await once(server, 'listening');
-  const { port } = server.address();
-  await once(server.close(), 'close');
-  return port;
 }

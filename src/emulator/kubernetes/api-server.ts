@@ -34,7 +34,7 @@ export const connectAsAdmin = (
 ): KubeClient =>
   connectToCluster({ endpoint, caCertificate, token: async () => token, clock: systemClock, random: Math.random, log });
 
-async function freePort(): Promise<number> {
+export async function freePort(): Promise<number> {
   const server = createServer().listen(0, '127.0.0.1');
   await once(server, 'listening');
   const { port } = server.address() as AddressInfo;
