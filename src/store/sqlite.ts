@@ -12,8 +12,10 @@ import {
   sql,
 } from 'kysely';
 import Libsql from 'libsql';
+import type { Logger } from 'pino';
 import type { Clock } from '../runtime/clock.ts';
 import { type Database, StoreUnavailable, WriteConflict } from './database.ts';
+import { pinFiles } from './sqlite-files.ts';
 import type { Tables } from './tables.ts';
 import { storable } from './text.ts';
 
@@ -26,7 +28,7 @@ const PRAGMAS = `
   pragma busy_timeout = 1000; pragma journal_mode = wal; pragma synchronous = full;
   pragma foreign_keys = on; pragma secure_delete = on; pragma journal_size_limit = 8388608;`;
 
-export function openSqlite(path: string, clock: Clock): Database {
+export function openSqlite(path: string, clock: Clock, log?: Logger): Database {
   const lock = path === IN_MEMORY ? undefined : lockFile(path);
   let sqlite: Libsql.Database;
   try {
@@ -35,9 +37,10 @@ export function openSqlite(path: string, clock: Clock): Database {
     lock?.close();
     throw error;
   }
+  const checkFiles = lock ? pinFiles(path, log) : () => {};
   const db = new Kysely<Tables>({
     dialect: {
-      createDriver: () => createDriver(sqlite, clock),
+      createDriver: () => createDriver(sqlite, clock, checkFiles),
       createAdapter: () => new SqliteAdapter(),
       createQueryCompiler: () => new SqliteQueryCompiler(),
       createIntrospector: (kysely) => new SqliteIntrospector(kysely),
@@ -51,6 +54,7 @@ export function openSqlite(path: string, clock: Clock): Database {
     lockSchema: async () => {},
     announce: async () => {},
     listen() {},
+    checkFiles,
     async close() {
       await db.destroy();
       if (lock?.open) lock.close();
@@ -63,6 +67,8 @@ function connect(path: string): Libsql.Database {
   const sqlite = new Libsql(path === IN_MEMORY ? path : resolve(path));
   try {
     sqlite.exec(PRAGMAS);
+    // A new database has no -wal file until its first read.
+    sqlite.exec('select count(*) from sqlite_master');
     return sqlite;
   } catch (error) {
     sqlite.close();
@@ -91,8 +97,8 @@ function lockFile(path: string): Libsql.Database {
 }
 
 /** Kysely's own driver prepares each statement anew, and wakes every waiter each time the connection is free. */
-function createDriver(sqlite: Libsql.Database, clock: Clock): Driver {
-  const connection = createConnection(sqlite);
+function createDriver(sqlite: Libsql.Database, clock: Clock, checkFiles: () => void): Driver {
+  const connection = createConnection(sqlite, checkFiles);
   let lastInLine = Promise.resolve();
   let release = () => {};
   let turnStartedAt = clock.now();
@@ -116,7 +122,10 @@ function createDriver(sqlite: Libsql.Database, clock: Clock): Driver {
     },
     releaseConnection: async () => release(),
     beginTransaction: async () => void translating(() => sqlite.exec('begin immediate')),
-    commitTransaction: async () => void translating(() => sqlite.exec('commit')),
+    async commitTransaction() {
+      checkFiles();
+      translating(() => sqlite.exec('commit'));
+    },
     // A full disk has rolled the transaction back already.
     rollbackTransaction: async () => void (sqlite.inTransaction && translating(() => sqlite.exec('rollback'))),
     async destroy() {
@@ -133,7 +142,7 @@ function createDriver(sqlite: Libsql.Database, clock: Clock): Driver {
   return driver;
 }
 
-function createConnection(sqlite: Libsql.Database): DatabaseConnection {
+function createConnection(sqlite: Libsql.Database, checkFiles: () => void): DatabaseConnection {
   const statements = new Map<string, { statement: Libsql.Statement; givesRows: boolean }>();
 
   function prepare(text: string) {
@@ -144,8 +153,9 @@ function createConnection(sqlite: Libsql.Database): DatabaseConnection {
     return prepared;
   }
 
-  function execute<Row>({ sql: text, parameters }: CompiledQuery): QueryResult<Row> {
+  function execute<Row>({ sql: text, parameters, query }: CompiledQuery): QueryResult<Row> {
     if (!sqlite.open) throw new StoreUnavailable('The database is closed');
+    if (!sqlite.inTransaction && query.kind !== 'SelectQueryNode') checkFiles();
     // libsql aborts the whole process on a boolean.
     if (parameters.some((value) => typeof value === 'boolean')) throw new TypeError(`A boolean is bound in: ${text}`);
     const { statement, givesRows } = statements.get(text) ?? prepare(text);

@@ -39,7 +39,7 @@ export async function openStore(location: string, options: StoreOptions): Promis
   try {
     database = isPostgres
       ? (await import('./postgres.ts')).openPostgres(location.trim(), options)
-      : (await import('./sqlite.ts')).openSqlite(location, options.clock);
+      : (await import('./sqlite.ts')).openSqlite(location, options.clock, options.log);
     return await createStore(database, options);
   } catch (error) {
     await database?.close();
@@ -104,6 +104,7 @@ export async function createStore(database: Database, { clock, random, log, onCo
 
     /** Throws unless the database answers reads and takes writes. */
     async checkHealth(): Promise<void> {
+      database.checkFiles?.();
       await reads.lastEventId();
       await health.confirm();
     },

@@ -1,7 +1,17 @@
-import { readdirSync, readFileSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
+import {
+  copyFileSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import { sql } from 'kysely';
 import t from 'tap';
+import { createLog } from '#src/server/log.js';
 import { StoreUnavailable } from '#src/store/database.js';
 import { createStore, openStore } from '#src/store/store.js';
 import { scratchFolder } from '#test/support/process.js';
@@ -28,6 +38,61 @@ t.test('only its owner can read the data, and an erased manifest is in no file a
   await edit(store, 'cl_a', (family) => Object.assign(family.cluster, { state: 'DELETING' }));
   await store.close();
   t.same(holders(), []);
+});
+
+const MISHAPS = {
+  deleted: rmSync,
+  moved: (file) => renameSync(file, `${file}.old`),
+  replaced(file) {
+    copyFileSync(file, `${file}.new`);
+    renameSync(`${file}.new`, file);
+  },
+};
+
+for (const [mishap, befall] of Object.entries(MISHAPS)) {
+  for (const suffix of ['', '-wal', '-shm']) {
+    t.test(
+      `once slipway.db${suffix} is ${mishap}, the store is unhealthy, takes no write, and logs it once`,
+      async (t) => {
+        const path = join(scratchFolder(t), 'slipway.db');
+        const lines = [];
+        const store = await openStore(path, {
+          ...OPTIONS,
+          log: createLog('info', { write: (line) => lines.push(line) }),
+        });
+        t.teardown(store.close);
+        await add(store, cluster('cl_before'));
+        befall(path + suffix);
+        for (const call of [
+          store.checkHealth,
+          () => add(store, cluster('cl_after')),
+          () => store.claimLease('demo', 1000),
+        ]) {
+          t.type(await call().catch((error) => error), StoreUnavailable);
+        }
+        t.same(await Promise.all(['cl_before', 'cl_after'].map(store.cluster)), [cluster('cl_before'), undefined]);
+        t.equal(lines.length, 1);
+        t.match(JSON.parse(lines[0]), {
+          severity: 'ERROR',
+          message: `slipway.db${suffix} was deleted, moved or replaced`,
+        });
+      },
+    );
+  }
+}
+
+t.test('a file that is moved back is used again, and a clean stop saves what a deleted -wal held', async (t) => {
+  const path = join(scratchFolder(t), 'slipway.db');
+  const { store } = await openTestStore(t, path);
+  renameSync(path, `${path}.old`);
+  await t.rejects(add(store, cluster('cl_a')));
+  renameSync(`${path}.old`, path);
+  await store.checkHealth();
+  await add(store, cluster('cl_a'));
+  rmSync(`${path}-wal`);
+  await store.close();
+  copyFileSync(path, `${path}.copy`);
+  t.same(await (await openTestStore(t, `${path}.copy`)).store.cluster('cl_a'), cluster('cl_a'));
 });
 
 t.test('a bound boolean is an error, and not the end of the process', async (t) => {
