@@ -12,10 +12,20 @@ const PROBLEM_TYPE = 'application/problem+json';
 /** Every refusal, whoever raises it, leaves as one kind of problem document. */
 export function addProblems(api: Api): void {
   api.setErrorHandler(sendProblem);
-  api.setNotFoundHandler(({ method, url }) => {
+  api.setNotFoundHandler(({ method, url }, reply) => {
+    const [path = ''] = url.split('?');
+    const allowed = api.supportedMethods.filter((other) => api.findRoute({ method: other, url: path })).sort();
+    // A route may itself say that it has no such file.
+    if (allowed.length > 0 && !allowed.includes(method)) {
+      reply.header('allow', allowed.join(', '));
+      throw new Refusal(
+        'METHOD_NOT_ALLOWED',
+        `${quote(path)} does not take ${method}. It takes ${allowed.join(', ')}.`,
+      );
+    }
     throw new Refusal(
       'NOT_FOUND',
-      `There is no route ${method} ${quote(url.split('?')[0] ?? '')}. /docs lists the routes; a "/" in a name is written %2F.`,
+      `There is no route ${method} ${quote(path)}. /docs lists the routes; a "/" in a name is written %2F.`,
     );
   });
 }

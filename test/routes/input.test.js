@@ -145,7 +145,19 @@ t.test('a request that is wrong as HTTP gets a problem too', async (t) => {
   );
   assertRefused(t, await api.get('/v1/clusters/100%'), 400, 'INVALID_ARGUMENT', '%25');
   assertRefused(t, await api.get(`/v1/clusters/${'n'.repeat(2000)}`), 400, 'INVALID_ARGUMENT', '100 characters');
-  assertRefused(t, await api.send('PUT', cluster, {}), 404, 'NOT_FOUND', 'no route PUT');
+  for (const [method, path, allow] of [
+    ['PUT', cluster, 'DELETE, GET, HEAD, PATCH'],
+    ['DELETE', '/v1/clusters/?state=READY', 'GET, HEAD, POST'],
+    ['GET', `${cluster}/apply`, 'POST'],
+    ['PROPFIND', '/healthz', 'GET, HEAD'],
+  ]) {
+    const refused = await api.send(method, path);
+    assertRefused(t, refused, 405, 'METHOD_NOT_ALLOWED', `does not take ${method}`);
+    t.equal(refused.headers.allow, allow);
+  }
+  for (const path of ['/v1/nothing', '/docs/static/nothing.js']) {
+    assertRefused(t, await api.get(path), 404, 'NOT_FOUND', 'no route GET');
+  }
   assertRefused(
     t,
     await sendRaw(url, ['GET /v1/clusters/a b HTTP/1.1', 'Host: localhost']),
