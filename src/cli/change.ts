@@ -26,7 +26,7 @@ export const extend = (cluster: string, { ttl, ...flags }: ClientFlags & { ttl: 
 
 /** Starts every delete before it waits for any, and one that fails doesn't stop the others. */
 export async function remove(clusters: string[], flags: WorkFlags & { ignoreNotFound?: boolean }): Promise<void> {
-  const client = connect(flags);
+  const client = await connect(flags);
   function noteFailure(error: unknown) {
     showFailure(flags, error);
     process.exitCode = explain(error);

@@ -19,13 +19,22 @@ export const outputOption = (): Option =>
 
 const serverOption = () => new Option('-s, --server <url>', 'the service (default: http://127.0.0.1:8080)');
 
+const connectTimeoutOption = () =>
+  new Option('--connect-timeout <duration>', 'wait this long for a named service that is restarting (default: 1m)').env(
+    'SLIPWAY_CONNECT_TIMEOUT',
+  );
+
 export function addClientCommands(program: Command): void {
   // As with kubectl, it may come before the command too.
   program.addOption(serverOption()).hook('preAction', (_program, command) => {
     if (program.opts().server) command.setOptionValue('server', program.opts().server);
   });
   const plain = (name: string, about: string) =>
-    program.command(name).description(about).addOption(serverOption().env('SLIPWAY_SERVER'));
+    program
+      .command(name)
+      .description(about)
+      .addOption(serverOption().env('SLIPWAY_SERVER'))
+      .addOption(connectTimeoutOption());
   const command = (name: string, about: string) => plain(name, about).addOption(outputOption());
 
   addCreateFlags(plain('run', 'create a cluster, run a command against it, and delete it').option(...QUIET))

@@ -1,12 +1,16 @@
 import { type Client, createClient, OperationError, RefusedError, type Setback } from '../client/index.ts';
 import { tokenFrom } from './credentials.ts';
+import { durationOfFlag } from './flag-values.ts';
 import { printJson, say } from './terminal.ts';
 
 export interface ClientFlags {
   server?: string;
+  connectTimeout?: string;
   output?: 'text' | 'json';
   quiet?: boolean;
 }
+
+const RESTART_MS = 60_000;
 
 export const serverOf = ({ server }: ClientFlags): string => server || 'http://127.0.0.1:8080';
 
@@ -14,8 +18,19 @@ function reportSetback({ cause, failures }: Setback) {
   if (failures === 1) say(`The service is unavailable (${cause}). Trying again.`);
 }
 
-export const connect = (flags: ClientFlags): Client =>
-  createClient({ server: serverOf(flags), token: tokenFrom(process.env), onRetry: reportSetback });
+/** Whoever names a server expects one there, so its silence is taken for a restart. At the default address it is not. */
+export async function connect(flags: ClientFlags): Promise<Client> {
+  const { server, connectTimeout } = flags;
+  const timeoutMs = connectTimeout ? await durationOfFlag('--connect-timeout', connectTimeout, 0) : RESTART_MS;
+  const onWait = (cause: string) =>
+    say(`The service is unavailable (${cause}). Trying again for up to ${timeoutMs / 1000}s (--connect-timeout).`);
+  return createClient({
+    server: serverOf(flags),
+    token: tokenFrom(process.env),
+    onRetry: reportSetback,
+    ...((server || connectTimeout) && { awaitRestart: { timeoutMs, onWait } }),
+  });
+}
 
 /** Prints a result in the form that was asked for. */
 export function show<Result>({ output }: ClientFlags, result: Result, printAsText: (result: Result) => void): void {
@@ -31,7 +46,7 @@ export function showFailure({ output }: ClientFlags, error: unknown): void {
 
 export async function withClient(flags: ClientFlags, work: (client: Client) => Promise<void>): Promise<void> {
   try {
-    await work(connect(flags));
+    await work(await connect(flags));
   } catch (error) {
     showFailure(flags, error);
     throw error;

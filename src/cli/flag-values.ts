@@ -1,5 +1,8 @@
 // Readers for the values of flags, in gcloud's spellings. What they can't judge is left to the service.
 import { InvalidArgumentError } from 'commander';
+import { usageError } from './exit.ts';
+
+const LONGEST_WAIT_MS = 86_400_000;
 
 export const append = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 
@@ -8,6 +11,16 @@ export function wholeNumber(text: string): number {
     throw new InvalidArgumentError('It must be a whole number up to 65535.');
   }
   return Number(text);
+}
+
+/** The parser is loaded only when it is needed, since it brings the schema library with it. */
+export async function durationOfFlag(flag: string, text: string, minMs = 1): Promise<number> {
+  const { readDuration } = await import('../model/duration.ts');
+  try {
+    return readDuration(flag, text, { minMs, maxMs: LONGEST_WAIT_MS });
+  } catch (error) {
+    throw usageError((error as Error).message);
+  }
 }
 
 export const upperCase = (text: string): string => text.trim().toUpperCase();

@@ -1,10 +1,9 @@
 import type { Client, Cluster, Operation } from '../client/index.ts';
 import { type ClientFlags, isOperationId, show, withClient } from './connect.ts';
-import { EXIT, Exit, usageError } from './exit.ts';
+import { EXIT, Exit } from './exit.ts';
+import { durationOfFlag } from './flag-values.ts';
 import { follow } from './progress.ts';
 import { printCreated, printOperation } from './views.ts';
-
-const LONGEST_WAIT_MS = 86_400_000;
 
 export const wait = (reference: string, flags: ClientFlags & { timeout?: string }) =>
   withClient(flags, async (client) => {
@@ -30,13 +29,8 @@ export async function readyCluster(client: Client, { clusterId = '' }: Pick<Oper
 }
 
 async function timeLimit(timeout: string): Promise<AbortSignal> {
-  const { readDuration } = await import('../model/duration.ts');
   const limit = new AbortController();
   const giveUp = () => limit.abort(new Exit(EXIT.timedOut, `Not done within ${timeout}. The work goes on.`));
-  try {
-    setTimeout(giveUp, readDuration('--timeout', timeout, { maxMs: LONGEST_WAIT_MS })).unref();
-  } catch (error) {
-    throw usageError((error as Error).message);
-  }
+  setTimeout(giveUp, await durationOfFlag('--timeout', timeout)).unref();
   return limit.signal;
 }

@@ -1,5 +1,6 @@
 // Sends a request again through restarts and overload. That is safe because each call carries an idempotency key, or
 // means the same when it is repeated.
+import { type Backoff, backoffMs } from '../runtime/backoff.ts';
 import { UnreachableError } from './errors.ts';
 
 export interface Patience {
@@ -7,6 +8,8 @@ export interface Patience {
   patienceMs?: number;
   /** The same for a service that has never answered, whose address is more likely wrong. Default: 3 seconds. */
   firstContactMs?: number;
+  /** In place of `firstContactMs`, for an address known to be right: how long to wait, and who is told that it begins. */
+  awaitRestart?: { timeoutMs: number; onWait?: (cause: string) => void };
   /** How long one try may take. Default: 1 minute, and at most 10 seconds at first contact. */
   replyTimeoutMs?: number;
   /** Told of each try that will be repeated. */
@@ -24,8 +27,7 @@ export type Send = (request: Request) => Promise<Response>;
 
 const PASSING_STATUSES = [429, 502, 503, 504];
 const FIRST_REPLY_MS = 10_000;
-const FIRST_DELAY_MS = 200;
-const LONGEST_DELAY_MS = 5000;
+const BACKOFF: Backoff = { initialMs: 200, maxMs: 5000 };
 
 /** `prepare` runs before each try, so that a token which expired meanwhile is replaced. */
 export function patientFetch(
@@ -33,7 +35,7 @@ export function patientFetch(
   patience: Patience,
   prepare: (request: Request) => Promise<Request>,
 ): Send {
-  const { patienceMs = 300_000, firstContactMs = 3000, replyTimeoutMs = 60_000, onRetry } = patience;
+  const { patienceMs = 300_000, firstContactMs = 3000, replyTimeoutMs = 60_000, awaitRestart, onRetry } = patience;
   let hasAnswered = false;
 
   async function persist(signal: AbortSignal, limitMs: number, send: () => Promise<Response | Error>) {
@@ -45,12 +47,17 @@ export function patientFetch(
       if (isReply && !PASSING_STATUSES.includes(outcome.status)) return outcome;
 
       const cause = isReply ? `HTTP ${outcome.status}` : causeOf(outcome);
-      const delayMs = Math.max(backoffMs(failures), isReply ? retryAfterMs(outcome) : 0);
-      if (Date.now() + delayMs > deadline) {
+      const isAwaitingRestart = awaitRestart && !hasAnswered;
+      const leftMs = deadline - Date.now();
+      let delayMs = Math.max(backoffMs(BACKOFF, failures, Math.random), isReply ? retryAfterMs(outcome) : 0);
+      // A restart that ends just in time gets a last try.
+      if (isAwaitingRestart && leftMs > 0) delayMs = Math.min(delayMs, leftMs);
+      if (delayMs > leftMs) {
         if (isReply) return outcome;
         throw new UnreachableError(`Slipway at ${server} does not answer: ${cause}.`, { cause: outcome });
       }
       if (hasAnswered) onRetry?.({ cause, failures, delayMs });
+      if (isAwaitingRestart && failures === 1) awaitRestart.onWait?.(cause);
       await pause(delayMs, signal);
     }
   }
@@ -59,7 +66,8 @@ export function patientFetch(
   async function makeContact(signal: AbortSignal) {
     const probe = new Request(`${server}/healthz`, { redirect: 'manual' });
     const timeoutMs = Math.min(FIRST_REPLY_MS, replyTimeoutMs);
-    await persist(signal, Math.min(firstContactMs, patienceMs), () => tryOnce(probe, signal, timeoutMs));
+    const limitMs = awaitRestart?.timeoutMs ?? Math.min(firstContactMs, patienceMs);
+    await persist(signal, limitMs, () => tryOnce(probe, signal, timeoutMs));
     hasAnswered = true;
   }
 
@@ -93,11 +101,6 @@ async function tryOnce(request: Request, signal: AbortSignal, timeoutMs: number)
 function causeOf(error: Error): string {
   const { message, code } = (error.cause ?? error) as { message?: string; code?: string };
   return message?.trim() || code || error.message;
-}
-
-function backoffMs(failures: number): number {
-  const ceilingMs = Math.min(LONGEST_DELAY_MS, FIRST_DELAY_MS * 2 ** (failures - 1));
-  return Math.ceil((ceilingMs * (1 + Math.random())) / 2);
 }
 
 /** The header holds seconds or a date. */

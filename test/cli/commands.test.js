@@ -1,9 +1,12 @@
+import { execFile } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { promisify } from 'node:util';
 import t from 'tap';
 import { parse } from 'yaml';
 import { eventually } from '#test/support/eventually.js';
-import { spawnSlipway } from '#test/support/process.js';
+import { SLIPWAY, spawnSlipway } from '#test/support/process.js';
 import { needs } from '#test/support/programs.js';
 import { setUp, spawnOnTerminal } from './set-up.js';
 
@@ -54,7 +57,30 @@ t.test('exit codes tell a failure from a timeout, a usage error and an absent se
   t.match(await slipway('create', '--version', '1.34'), { status: 2, stderr: 'unknown option' });
 
   await stop();
-  t.match(await slipway('list'), { status: 4, stderr: /does not answer.*SLIPWAY_SERVER/ });
+  t.match(await slipway('list', '--connect-timeout', '0s'), { status: 4, stderr: /does not answer.*SLIPWAY_SERVER/ });
+});
+
+t.test('a command waits out the restart of a named server, and says so at once', async (t) => {
+  const { start, stop, restart } = await setUp(t);
+  await stop();
+  const [patient, brief, mistyped] = ['', '300ms', '30'].map((text) =>
+    start(['list'], { SLIPWAY_CONNECT_TIMEOUT: text }),
+  );
+  await eventually(() => patient.output.stderr.includes('Trying again for up to 60s'));
+  const pastUsualPatience = sleep(3100);
+  t.match(await brief.exited, { status: 4, stderr: /up to 0.3s.*does not answer/s });
+  t.match(await mistyped.exited, { status: 2, stderr: /--connect-timeout: "30" has no unit/ });
+  await pastUsualPatience;
+  await restart();
+  t.match(await patient.exited, { status: 0, stderr: /^[^\n]+\nslipway: No clusters.\n$/ });
+});
+
+t.test('with no server named, a command gives up in seconds and announces no wait', async (t) => {
+  // Nothing is sent, since the default address may be some real service's.
+  const refusal = "globalThis.fetch = () => Promise.reject(new Error('refused'))";
+  const args = ['--import', `data:text/javascript,${refusal}`, SLIPWAY, 'list'];
+  const ended = await promisify(execFile)(process.execPath, args, { env: {}, timeout: 30_000 }).catch((error) => error);
+  t.match(ended, { code: 4, stderr: /^slipway: Slipway at http:..127.0.0.1:8080 does not answer[^\n]+\n$/ });
 });
 
 t.test('an interrupted create goes on, and says how to pick it up', async (t) => {

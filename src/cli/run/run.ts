@@ -43,7 +43,7 @@ async function withCluster(words: string[], flags: ClientFlags & RequestFlags): 
   requireProgram(words[0] ?? '');
   const request = await readRequest(flags);
   const ttl = request.ttl ?? HEARTBEAT_TTL;
-  const client = connect(flags);
+  const client = await connect(flags);
 
   const signals = catchSignals();
   const interrupted = signals.next();
