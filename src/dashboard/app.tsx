@@ -1,8 +1,8 @@
+import { signal } from '@preact/signals';
 import type { ComponentChildren } from 'preact';
 import { useEffect } from 'preact/hooks';
 import { CallerContext } from './actions/action.tsx';
 import { api, bodyOf, type Caller, session } from './data/api.ts';
-import { createCell, useCell } from './data/cell.ts';
 import { followChanges } from './data/changes.ts';
 import { linkTo, type Route, useRoute } from './data/route.ts';
 import { useLive } from './data/use-live.ts';
@@ -17,18 +17,25 @@ import { Overview } from './views/overview/overview.tsx';
 import { SignIn } from './views/sign-in.tsx';
 
 /** Unset until the service has said who the session's token stands for. */
-const knownCaller = createCell<Caller | undefined>(undefined);
-session.subscribe(() => knownCaller.set(undefined));
+const knownCaller = signal<Caller | undefined>(undefined);
+session.subscribe(() => {
+  knownCaller.value = undefined;
+});
 
 export function App() {
-  const { refusal } = useCell(session);
-  const caller = useCell(knownCaller);
+  const { refusal } = session.value;
+  const caller = knownCaller.value;
   if (caller) return <Dashboard caller={caller} />;
   return <Page>{refusal === undefined ? <Identify /> : <SignIn refusal={refusal} />}</Page>;
 }
 
 function Identify() {
-  const { error } = useLive({ key: 'caller', load: async () => knownCaller.set(await bodyOf(api.GET('/v1/caller'))) });
+  const { error } = useLive({
+    key: 'caller',
+    load: async () => {
+      knownCaller.value = await bodyOf(api.GET('/v1/caller'));
+    },
+  });
   return error ? <LoadError error={error} /> : <Loading />;
 }
 

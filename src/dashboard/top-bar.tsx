@@ -2,7 +2,6 @@ import type { ComponentChildren } from 'preact';
 import { useEffect, useRef } from 'preact/hooks';
 import { Create } from './actions/create.tsx';
 import { type Caller, session, signOut } from './data/api.ts';
-import { useCell } from './data/cell.ts';
 import { isStreaming } from './data/changes.ts';
 import { goTo, linkTo, useRoute } from './data/route.ts';
 import { isStale } from './data/use-live.ts';
@@ -42,7 +41,7 @@ export function Controls({ caller }: { caller: Caller }) {
       <Connection />
       <Search />
       <Create />
-      {session.get().token && (
+      {session.value.token && (
         <>
           <span class="note">
             {caller.name} · {caller.role === 'user' ? caller.team : caller.role}
@@ -57,7 +56,7 @@ export function Controls({ caller }: { caller: Caller }) {
 }
 
 function Connection() {
-  const [isBehind, isLive] = [useCell(isStale), useCell(isStreaming)];
+  const [isBehind, isLive] = [isStale.value, isStreaming.value];
   const [tone, words] = isBehind
     ? (['warn', 'Stale'] as const)
     : isLive

@@ -1,5 +1,5 @@
+import { signal } from '@preact/signals';
 import { createClient, RefusedError } from '../../client/index.ts';
-import { createCell } from './cell.ts';
 import { noteServerTime } from './time.ts';
 
 export { bodyOf } from '../../client/index.ts';
@@ -12,22 +12,22 @@ const REPLY_TIMEOUT_MS = 10_000;
 const TOKEN_KEY = 'slipway-token';
 
 /** While there is a `refusal`, the sign-in form shows, and says it. */
-export const session = createCell<{ token?: string; refusal?: string }>({
+export const session = signal<{ token?: string; refusal?: string }>({
   token: sessionStorage.getItem(TOKEN_KEY) ?? undefined,
 });
 
 export function signIn(token: string): void {
   sessionStorage.setItem(TOKEN_KEY, token);
-  session.set({ token });
+  session.value = { token };
 }
 
 export function signOut(refusal = ''): void {
   sessionStorage.removeItem(TOKEN_KEY);
-  session.set({ refusal });
+  session.value = { refusal };
 }
 
 /** Each call is sent once. The client's patient calls would hide an outage, which is what this page must show. */
-export const { api } = createClient({ server: SERVER, token: () => session.get().token });
+export const { api } = createClient({ server: SERVER, token: () => session.value.token });
 
 api.use({
   onRequest: ({ request, options }) =>
@@ -37,12 +37,12 @@ api.use({
     noteServerTime(response.headers.get('date'));
     if (response.status !== 401) return;
     const { detail = 'The token was refused.' } = await response.clone().json();
-    const { token, refusal } = session.get();
+    const { token, refusal } = session.value;
     const isOfThisSession = request.headers.get('authorization') === (token ? `Bearer ${token}` : null);
     if (isOfThisSession && refusal === undefined) signOut(token && detail);
   },
 });
 
-/** Whether the URL asks for something that isn't there, as opposed to the service being in trouble. */
+/** Whether the URL asks for something that isn't there, as opposed to the service failing. */
 export const isBadAddress = (error: Error): boolean =>
   error instanceof RefusedError && [400, 404].includes(error.problem.status);

@@ -1,15 +1,16 @@
 // The event stream only says that something has changed. Views then read their state again, so none needs a replay.
+
+import { signal } from '@preact/signals';
 import { api } from './api.ts';
-import { createCell } from './cell.ts';
 
 const RECONNECT_MS = 2000;
 /** The service sends a keep-alive every 10 s. */
 const LONGEST_SILENCE_MS = 25_000;
 
-export const changes = createCell(0);
-export const isStreaming = createCell(false);
+export const changes = signal(0);
+export const isStreaming = signal(false);
 
-export const noteChange = (): void => changes.set(changes.get() + 1);
+export const noteChange = (): void => void changes.value++;
 
 /** It uses fetch, since EventSource can't send a token. */
 async function readStream(stopped: AbortSignal) {
@@ -17,13 +18,13 @@ async function readStream(stopped: AbortSignal) {
   const expectMore = () => setTimeout(() => silenced.abort(), LONGEST_SILENCE_MS);
   let watchdog = expectMore();
   try {
-    const signal = AbortSignal.any([stopped, silenced.signal]);
-    const { data } = await api.GET('/v1/events/stream', { parseAs: 'stream', signal });
+    const either = AbortSignal.any([stopped, silenced.signal]);
+    const { data } = await api.GET('/v1/events/stream', { parseAs: 'stream', signal: either });
     const reader = data?.getReader();
     while (reader && !(await reader.read()).done) {
       clearTimeout(watchdog);
       watchdog = expectMore();
-      isStreaming.set(true);
+      isStreaming.value = true;
       noteChange();
     }
   } finally {
@@ -36,7 +37,7 @@ async function stayConnected(stopped: AbortSignal) {
     // If the service is away, the read that this prompts will say so.
     await readStream(stopped).catch(() => undefined);
     if (stopped.aborted) return;
-    isStreaming.set(false);
+    isStreaming.value = false;
     noteChange();
     await new Promise((resolve) => setTimeout(resolve, RECONNECT_MS));
   }

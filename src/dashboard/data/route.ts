@@ -1,5 +1,5 @@
 // The view, its filters and its page are all in the URL's fragment, such as #/clusters?state=READY.
-import { createCell, useCell } from './cell.ts';
+import { signal } from '@preact/signals';
 
 export type Query = Record<string, string | undefined>;
 
@@ -9,11 +9,13 @@ export interface Route {
   query: Query;
 }
 
-const fragment = createCell(location.hash);
-addEventListener('hashchange', () => fragment.set(location.hash));
+const fragment = signal(location.hash);
+addEventListener('hashchange', () => {
+  fragment.value = location.hash;
+});
 
 export function useRoute(): Route {
-  const [, view = '', id, search] = /^#?\/?([^/?]*)\/?([^?]*)\??(.*)$/s.exec(useCell(fragment)) ?? [];
+  const [, view = '', id, search] = /^#?\/?([^/?]*)\/?([^?]*)\??(.*)$/s.exec(fragment.value) ?? [];
   const given = [...new URLSearchParams(search)].filter(([, value]) => value !== '');
   return { view, id: id || undefined, query: Object.fromEntries(given) };
 }

@@ -1,11 +1,11 @@
 // Countdowns run on the service's clock, so that a laptop with a wrong one doesn't show a wrong time left.
-import { createCell, useCell } from './cell.ts';
+import { signal } from '@preact/signals';
 
 /** The Date header is in whole seconds and takes time to arrive, so a smaller difference means nothing. */
 const LEAST_SKEW_MS = 5000;
 
-const second = createCell(0);
-setInterval(() => second.set(second.get() + 1), 1000);
+const second = signal(0);
+setInterval(() => second.value++, 1000);
 
 let skewMs = 0;
 
@@ -16,6 +16,6 @@ export function noteServerTime(date: string | null): void {
 
 /** The time, and a new render each second. */
 export function useNow(): number {
-  useCell(second);
+  void second.value;
   return Date.now() + skewMs;
 }

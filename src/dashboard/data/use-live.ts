@@ -1,6 +1,6 @@
+import { signal } from '@preact/signals';
 import { useLayoutEffect, useState } from 'preact/hooks';
 import { isBadAddress } from './api.ts';
-import { createCell } from './cell.ts';
 import { changes } from './changes.ts';
 import { startRefresher } from './refresher.ts';
 
@@ -22,7 +22,7 @@ export interface Reading<Data> {
   error?: Error;
 }
 
-export const isStale = createCell(false);
+export const isStale = signal(false);
 
 export function useLive<Data>({ key, variant, load, isBusy }: Source<Data>): Reading<Data> {
   const [reading, setReading] = useState<Reading<Data> & { key: string }>({ key });
@@ -33,7 +33,7 @@ export function useLive<Data>({ key, variant, load, isBusy }: Source<Data>): Rea
     function show(error?: Error) {
       if (!isCurrent) return;
       setReading({ key, last, error });
-      isStale.set(error !== undefined && !isBadAddress(error));
+      isStale.value = error !== undefined && !isBadAddress(error);
     }
     const refresher = startRefresher(async () => {
       try {
@@ -46,7 +46,8 @@ export function useLive<Data>({ key, variant, load, isBusy }: Source<Data>): Rea
         return POLL_MS.failing;
       }
     });
-    const unsubscribe = changes.subscribe(refresher.nudge);
+    const seen = changes.peek();
+    const unsubscribe = changes.subscribe((count) => count > seen && refresher.nudge());
     return () => {
       isCurrent = false;
       refresher.stop();
