@@ -1,6 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import type { Api } from './api.ts';
-import { etagOf, listsEtag } from './plugins/etags.ts';
+import { withEtag } from './plugins/etags.ts';
 
 const BUILT = new URL('../dashboard/', import.meta.url);
 
@@ -13,13 +13,11 @@ const FILES = [
 
 /** The files hold no data, so they are open. The page gets all that it shows from the API, with its user's token. */
 export function dashboardRoutes(api: Api): void {
+  const onSend = withEtag('no-cache');
   for (const { path, name, type } of FILES) {
     let body: string | undefined;
-    api.get(path, { config: { access: 'open' }, schema: { hide: true } }, async ({ headers }, reply) => {
+    api.get(path, { config: { access: 'open' }, schema: { hide: true }, onSend }, async (_request, reply) => {
       body ??= await readFile(new URL(name, BUILT), 'utf8');
-      const etag = etagOf(body);
-      reply.header('etag', etag).header('cache-control', 'no-cache');
-      if (listsEtag(headers['if-none-match'] ?? '', etag)) return reply.code(304).send();
       return reply.type(`${type}; charset=utf-8`).send(body);
     });
   }

@@ -1,4 +1,5 @@
-// Makes the OpenAPI document from the schemas that the routes check their requests with.
+// Makes the OpenAPI document from the schemas that the routes check their requests with. @fastify/swagger would name
+// only schemas that routes refer to by `$ref`, and ours are nested in place, since the settings and the checker share them.
 import type { RouteOptions } from 'fastify';
 import { isObject } from '../src/model/json.ts';
 import { Problem } from '../src/model/refusal.ts';

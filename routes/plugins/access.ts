@@ -13,7 +13,7 @@ import { createTokenReader } from './tokens.ts';
 const LOCAL_CALLER: Caller = { name: 'anonymous', team: DEFAULT_TEAM, role: 'admin' };
 const FAILED_SIGN_INS_PER_MINUTE = 60;
 
-const isRead = (method: string) => method === 'GET' || method === 'HEAD';
+export const isRead = (method: string): boolean => method === 'GET' || method === 'HEAD';
 
 export const accessOf = (method: string, config: FastifyContextConfig | undefined): 'open' | Role[] =>
   config?.access ?? (isRead(method) ? ['viewer', 'user', 'admin'] : ['user', 'admin']);

@@ -58,7 +58,10 @@ function placeOf({ message }: SyntaxError, text: string): string {
   return ` at line ${lines.length}, column ${(lines.at(-1)?.length ?? 0) + 1}`;
 }
 
-/** Refuses what JSON.parse would take quietly: a key given twice, and more depth or breadth than is safe to walk. */
+/**
+ * Refuses what JSON.parse would take quietly: a key given twice, and more depth or breadth than is safe to walk. Fastify's
+ * parser and a reviver both come too late: by then the first of the two keys is lost, and the time is spent.
+ */
 function checkStructure(text: string) {
   const keysOfOpen: Set<string>[] = [];
   const punctuation = /["{}[\]:,]/g;

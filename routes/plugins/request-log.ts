@@ -1,6 +1,7 @@
 import type { FastifyReply } from 'fastify';
 import type { Logger } from 'pino';
 import type { Api } from '../api.ts';
+import { isRead } from './access.ts';
 
 export function addRequestLog(api: Api): void {
   api.addHook('onRequest', (request, reply, done) => {
@@ -14,7 +15,7 @@ export function addRequestLog(api: Api): void {
 
 /** One line for each request, as Cloud Logging reads it. Never its query, headers or body, which can hold secrets. */
 function logReply({ request: { log, method, url, caller }, statusCode, elapsedTime }: FastifyReply) {
-  const level = statusCode < 400 && (method === 'GET' || method === 'HEAD') ? 'debug' : 'info';
+  const level = statusCode < 400 && isRead(method) ? 'debug' : 'info';
   if (!(log as Logger).isLevelEnabled(level)) return;
   const requestUrl = url.split('?', 1)[0];
   const httpRequest = {

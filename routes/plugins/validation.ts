@@ -4,6 +4,7 @@ import { compileCheck, type JsonSchema } from '../../src/model/check.ts';
 import { Closed } from '../../src/model/fields.ts';
 import { invalid } from '../../src/model/refusal.ts';
 import type { Api } from '../api.ts';
+import { isRead } from './access.ts';
 
 const NOTHING = Closed({});
 const checkNoBody = compileCheck(NOTHING, 'body');
@@ -12,7 +13,7 @@ export function addValidation(api: Api): void {
   api.addHook('onRoute', (route) => {
     if (!route.url.startsWith('/v1/')) return;
     route.schema = { querystring: NOTHING, ...route.schema };
-    if (!route.schema.body && route.method !== 'GET' && route.method !== 'HEAD') {
+    if (!route.schema.body && !isRead(String(route.method))) {
       route.preValidation = async ({ body }) => void checkNoBody(body);
     }
   });

@@ -25,7 +25,7 @@ export interface Setback {
 
 export type Send = (request: Request) => Promise<Response>;
 
-const PASSING_STATUSES = [429, 502, 503, 504];
+const TRANSIENT_STATUSES = [429, 502, 503, 504];
 const FIRST_REPLY_MS = 10_000;
 const BACKOFF: Backoff = { initialMs: 200, maxMs: 5000 };
 
@@ -44,7 +44,7 @@ export function patientFetch(
       const outcome = await send();
       signal.throwIfAborted();
       const isReply = !(outcome instanceof Error);
-      if (isReply && !PASSING_STATUSES.includes(outcome.status)) return outcome;
+      if (isReply && !TRANSIENT_STATUSES.includes(outcome.status)) return outcome;
 
       const cause = isReply ? `HTTP ${outcome.status}` : causeOf(outcome);
       const isAwaitingRestart = awaitRestart && !hasAnswered;

@@ -63,7 +63,9 @@ export interface Discovery {
 }
 
 /** Reads only the API versions that are asked for, so that one broken aggregated API blocks nothing else. */
-export function createDiscovery(get: (path: string, signal: AbortSignal) => Promise<{ resources: Listed[] | null }>) {
+export function createDiscovery(
+  get: (path: string, signal: AbortSignal) => Promise<{ resources: Listed[] | null }>,
+): Discovery {
   const known = new Map<string, Resource[]>();
 
   async function discover(apiVersion: string, signal: AbortSignal): Promise<Resource[]> {
@@ -86,7 +88,7 @@ export function createDiscovery(get: (path: string, signal: AbortSignal) => Prom
     return served;
   }
 
-  const discovery: Discovery = {
+  return {
     async find(type, signal) {
       if (!API_VERSION.test(type.apiVersion)) {
         const given = JSON.stringify(type.apiVersion);
@@ -105,5 +107,4 @@ export function createDiscovery(get: (path: string, signal: AbortSignal) => Prom
     },
     forget: ({ apiVersion }) => known.delete(apiVersion),
   };
-  return discovery;
 }

@@ -7,12 +7,15 @@ export interface RequestLimit {
   pause(delayMs: number): void;
 }
 
-export function createRequestLimit(clock: Clock, { perSecond, burst }: { perSecond: number; burst: number }) {
+export function createRequestLimit(
+  clock: Clock,
+  { perSecond, burst }: { perSecond: number; burst: number },
+): RequestLimit {
   const intervalMs = 1000 / perSecond;
   let lastTurnAt = Number.NEGATIVE_INFINITY;
   let pausedUntil = 0;
 
-  const limit: RequestLimit = {
+  return {
     async take(signal) {
       // Turns that went unused are saved, up to the burst.
       lastTurnAt = Math.max(lastTurnAt + intervalMs, clock.now() - (burst - 1) * intervalMs);
@@ -23,5 +26,4 @@ export function createRequestLimit(clock: Clock, { perSecond, burst }: { perSeco
       pausedUntil = Math.max(pausedUntil, clock.now() + delayMs);
     },
   };
-  return limit;
 }

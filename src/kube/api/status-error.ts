@@ -44,7 +44,7 @@ const STORAGE_DOWN = /etcdserver|rpc error|timed? ?out|deadline exceeded|context
 /** Admission that waits on a controller, as in a namespace made a moment ago. */
 const NOT_SET_UP_YET = /serviceaccount ".*" not found|status unknown for quota|not yet ready to handle request/;
 
-export function isPassing({ status, reason, words }: StatusError): boolean {
+export function isTransient({ status, reason, words }: StatusError): boolean {
   if (status === 403) return NOT_SET_UP_YET.test(words);
   if (status !== 500) return status === 408 || status === 429 || status > 501;
   // A manifest that doesn't fit its schema is a 500 too, but one without a reason.
@@ -54,7 +54,7 @@ export function isPassing({ status, reason, words }: StatusError): boolean {
 
 /** False only when the error shows that the server did not carry the request out. */
 export function mayHaveLanded(error: unknown): boolean {
-  if (error instanceof StatusError) return error.status >= 500 && isPassing(error) && !WEBHOOK_DOWN.test(error.words);
+  if (error instanceof StatusError) return error.status >= 500 && isTransient(error) && !WEBHOOK_DOWN.test(error.words);
   return error instanceof TransientError ? error.mayHaveLanded : !(error instanceof KubeFailure);
 }
 
@@ -75,7 +75,7 @@ export function explain(error: unknown, { action, code, isSecret, alongside = []
   const { status } = error;
   const words = withoutValues(isSecret ? wordsAboutSecret(error) : error.words, alongside);
   const message = `Could not ${action}: ${words}`;
-  if (isPassing(error)) {
+  if (isTransient(error)) {
     return new TransientError(message, { isOutage: status === 429, mayHaveLanded: mayHaveLanded(error) });
   }
   if (isAccessDenied(error)) return new KubeFailure('PERMISSION_DENIED', message);

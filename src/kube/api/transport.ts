@@ -93,7 +93,7 @@ export function createTransport({ endpoint, caCertificate, token, clock }: Conne
     });
   }
 
-  async function refusalOf(reply: IncomingMessage): Promise<StatusError> {
+  async function statusErrorOf(reply: IncomingMessage): Promise<StatusError> {
     const retryAfterMs = Number(reply.headers['retry-after']) * 1000;
     if (retryAfterMs > 0) limit.pause(Math.min(retryAfterMs, LONGEST_PAUSE_MS));
     return new StatusError(reply.statusCode ?? 0, jsonOrText(await text(reply)));
@@ -128,7 +128,7 @@ export function createTransport({ endpoint, caCertificate, token, clock }: Conne
         );
         try {
           const reply = await send(request, bearer, scope.signal);
-          if ((reply.statusCode ?? 0) >= 300) throw await refusalOf(reply);
+          if ((reply.statusCode ?? 0) >= 300) throw await statusErrorOf(reply);
           return await read(reply);
         } catch (error) {
           throw scope.signal.aborted ? scope.signal.reason : networkError(error);

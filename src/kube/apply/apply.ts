@@ -1,7 +1,7 @@
 import pLimit from 'p-limit';
 import { type Resource, UnknownKind } from '../api/discovery.ts';
 import { isSecret } from '../api/redact.ts';
-import { explain, isPassing, isStatus, mayHaveLanded, StatusError } from '../api/status-error.ts';
+import { explain, isStatus, isTransient, mayHaveLanded, StatusError } from '../api/status-error.ts';
 import type { KubeClient } from '../client.ts';
 import { KubeFailure, TransientError } from '../failure.ts';
 import {
@@ -90,7 +90,7 @@ async function applyRound(run: Run, objects: KubeObject[]): Promise<void> {
       return await step();
     } catch (error) {
       // Wording an error takes a pass over every Secret, and only one a round is told.
-      if (lasting || (transient && error instanceof StatusError && isPassing(error))) return undefined;
+      if (lasting || (transient && error instanceof StatusError && isTransient(error))) return undefined;
       const explained = explainFor(run, object, error);
       if (explained instanceof TransientError) transient = explained.isOutage ? explained : (transient ?? explained);
       else lasting = explained instanceof KubeFailure ? naming(object, explained) : explained;
