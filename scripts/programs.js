@@ -5,6 +5,7 @@ import { existsSync, rmSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 
 const GROUPS = {
+  actionlint: { packages: ['actionlint'], proof: 'actionlint' },
   gcloud: { packages: ['google-cloud-sdk'], proof: 'gcloud' },
   kubernetes: { packages: ['kubernetes-server=1.34', 'kubernetes-client=1.34', 'etcd'], proof: 'kube-apiserver' },
   postgresql: { packages: ['postgresql'], proof: 'postgres' },

@@ -16,7 +16,7 @@ for (const [name, code] of Object.entries(STRAY_ERRORS)) {
         ${code};
         await new Promise((resolve) => setTimeout(resolve, 50));
       });`;
-    const preload = new URL('each-suite.js', import.meta.url).href;
+    const preload = import.meta.resolve('#test/support/runner/each-suite.js');
     const args = ['-i', process.execPath, '--import', preload, '--input-type=module', '--eval', suite];
     const { status, stdout } = spawnSync('env', args, { encoding: 'utf8' });
     t.equal(status, 1);
