@@ -8,7 +8,7 @@ import { eventually } from '#test/support/eventually.js';
 import { scratchFolder, UNMEASURED } from '#test/support/process.js';
 
 // Without the lock file, which would make `prepack` install over the borrowed node_modules.
-const SOURCES = ['package.json', 'tsconfig.json', 'openapi.yaml', '.gitignore', 'src', 'routes', 'scripts', 'docs'];
+const SOURCES = ['package.json', 'openapi.yaml', '.gitignore', 'src', 'routes', 'scripts', 'docs'];
 const NEEDED = /^(package\.json|openapi\.yaml|dist\/src\/client\/.*\.d\.ts|dist\/.*\.(js|css|html|svg))$/;
 
 const USER_PROGRAM = `
@@ -29,6 +29,10 @@ const run = async (cwd, ...words) => (await promisify(execFile)(launcher, [...pr
 t.test('the tarball, packed from unbuilt sources and installed elsewhere, does the main job', async (t) => {
   const [checkout, home] = [scratchFolder(t), scratchFolder(t)];
   for (const path of SOURCES) cpSync(path, join(checkout, path), { recursive: true });
+  // `npm test` has checked the types already, and that is half of a build's time.
+  const tsconfig = JSON.parse(readFileSync('tsconfig.json', 'utf8'));
+  tsconfig.compilerOptions.noCheck = true;
+  writeFileSync(join(checkout, 'tsconfig.json'), JSON.stringify(tsconfig));
   symlinkSync(resolve('node_modules'), join(checkout, 'node_modules'));
   const packed = await run(checkout, 'npm', 'pack', '--json', '--foreground-scripts=false');
   const [{ filename, files }] = JSON.parse(packed);
