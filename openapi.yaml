@@ -324,6 +324,37 @@ paths:
           $ref: "#/components/responses/Refused"
         5XX:
           $ref: "#/components/responses/Refused"
+  /v1/clusters/{cluster}/abandon:
+    post:
+      operationId: abandonCluster
+      summary: Give up deleting a cluster
+      description: "For a DELETING cluster that GKE won't let go, as in a project that was shut down. It frees the team's
+        room. The cluster may remain in GKE, and be billed: a CLUSTER_ABANDONED event names it."
+      tags:
+        - Clusters
+      security:
+        - bearer: []
+      x-roles:
+        - admin
+      parameters:
+        - name: cluster
+          in: path
+          required: true
+          description: An id, or a percent-encoded name, which means your team's newest cluster of that name.
+          schema:
+            type: string
+            example: pr-42
+      responses:
+        "200":
+          description: The cluster, now DELETED with the reason ABANDONED.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Cluster"
+        4XX:
+          $ref: "#/components/responses/Refused"
+        5XX:
+          $ref: "#/components/responses/Refused"
   /v1/clusters/{cluster}/apply:
     post:
       operationId: applyManifests
@@ -515,7 +546,7 @@ paths:
                 example: |
                   apiVersion: v1
                   kind: Config
-                  current-context: pr-42-k3x9q7mw
+                  current-uses: pr-42-k3x9q7mw
                   # …
         4XX:
           $ref: "#/components/responses/Refused"
@@ -1246,7 +1277,7 @@ components:
         deleteReason:
           type: string
           description: "Why it is being deleted. The last two end the entry of a warm cluster. Known values: REQUESTED, EXPIRED,
-            CREATE_FAILED, CANCELLED, VANISHED, ORPHANED, CLAIMED, RETIRED. More may come."
+            CREATE_FAILED, CANCELLED, VANISHED, ORPHANED, ABANDONED, CLAIMED, RETIRED. More may come."
           example: REQUESTED
         error:
           $ref: "#/components/schemas/Failure"
@@ -1320,7 +1351,8 @@ components:
         - FAILED
         - DELETING
         - DELETED
-      description: DELETED means that GKE confirmed every attempt's cluster gone. FAILED needs `keepOnFailure`.
+      description: DELETED means that GKE confirmed every attempt's cluster gone, unless it was ABANDONED. FAILED needs
+        `keepOnFailure`.
     ClusterUpdate:
       type: object
       properties:
@@ -1523,8 +1555,8 @@ components:
           description: "What happened. Known values: OPERATION_ACCEPTED, OPERATION_SUCCEEDED, OPERATION_FAILED,
             OPERATION_TIMED_OUT, OPERATION_CANCELLED, ATTEMPT_STARTED, ATTEMPT_CREATING, ATTEMPT_LIVE, ATTEMPT_FAILED,
             ATTEMPT_DELETING, ATTEMPT_GONE, CLUSTER_READY, CLUSTER_FAILED, CLUSTER_UPDATED, CLUSTER_DELETING,
-            CLUSTER_DELETED, MANIFESTS_APPLIED, SYNC_FAILED, SYNC_RECOVERED, DELETE_FAILED, UNKNOWN_CLUSTER. More may
-            come."
+            CLUSTER_DELETED, CLUSTER_ABANDONED, MANIFESTS_APPLIED, SYNC_FAILED, SYNC_RECOVERED, DELETE_FAILED,
+            UNKNOWN_CLUSTER, DATABASE_REWOUND. More may come."
           example: OPERATION_ACCEPTED
         message:
           type: string

@@ -4,12 +4,11 @@ import type { IncomingMessage, ServerResponse } from 'node:http';
 import type { TypeBoxTypeProvider } from '@fastify/type-provider-typebox';
 import type { FastifyBaseLogger, FastifyInstance, FastifyReply, FastifyRequest, RawServerDefault } from 'fastify';
 import { type TSchema, Type } from 'typebox';
-import type { Caller, Role } from '../src/model/caller.ts';
+import type { Caller, Requester, Role } from '../src/model/caller.ts';
 import { Text } from '../src/model/fields.ts';
 import { Operation } from '../src/model/operation.ts';
 import type { OperationRecord } from '../src/model/records.ts';
 import { invalid } from '../src/model/refusal.ts';
-import type { Asking } from '../src/operations/idempotency.ts';
 import { operationView } from './views.ts';
 
 export type Api = FastifyInstance<
@@ -41,6 +40,11 @@ export const ClusterParams = Type.Object({
   cluster: Text("An id, or a percent-encoded name, which means your team's newest cluster of that name.", 'pr-42'),
 });
 
+export const PAGING = {
+  pageSize: Type.Optional(Type.Integer({ description: 'Default: 100. More than 1,000 counts as 1,000.', minimum: 0 })),
+  pageToken: Type.Optional(Text('The `nextPageToken` of the page before, asked for with the same filters.')),
+};
+
 export const IdempotencyHeader = Type.Object({
   'Idempotency-Key': Type.Optional(
     Text(
@@ -69,7 +73,7 @@ export const ACCEPTED = {
   }),
 };
 
-export function askingOf({ caller, id, headers }: FastifyRequest): Asking {
+export function requesterOf({ caller, id, headers }: FastifyRequest): Requester {
   const idempotencyKey = headers['idempotency-key']?.toString();
   if (idempotencyKey !== undefined && (idempotencyKey === '' || idempotencyKey.length > 255)) {
     throw invalid('Idempotency-Key', 'must be 1 to 255 characters.');

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import Fastify, { type FastifyBaseLogger, LogController } from 'fastify';
-import type { Context } from '../src/dependencies.ts';
+import type { Dependencies } from '../src/dependencies.ts';
 import { type Api, MIB } from './api.ts';
 import { clusterRoutes } from './clusters.ts';
 import { dashboardRoutes } from './dashboard.ts';
@@ -20,9 +20,9 @@ import { probeRoutes } from './probes.ts';
 import { workloadRoutes } from './workloads.ts';
 
 /** Builds the HTTP front. It doesn't listen. */
-export async function buildApp(context: Context, scrape: () => Promise<string>): Promise<Api> {
+export async function buildApp(service: Dependencies, scrape: () => Promise<string>): Promise<Api> {
   const api: Api = Fastify({
-    loggerInstance: context.log as FastifyBaseLogger,
+    loggerInstance: service.log as FastifyBaseLogger,
     logController: new LogController({ disableRequestLogging: true, requestIdLogLabel: 'requestId' }),
     genReqId: ({ headers }) => /^[-\w.]{1,100}$/.exec(String(headers['x-request-id'] ?? ''))?.[0] ?? randomUUID(),
     bodyLimit: MIB,
@@ -36,20 +36,20 @@ export async function buildApp(context: Context, scrape: () => Promise<string>):
 
   addRequestLog(api);
   addProblems(api);
-  addShutdown(api, context.clock);
+  addShutdown(api, service.clock);
   addBodyParser(api);
   addValidation(api);
   addEtags(api);
   addSecurityHeaders(api);
-  await addAccessControl(api, context);
+  await addAccessControl(api, service);
   await addOpenApi(api);
 
-  clusterRoutes(api, context);
-  workloadRoutes(api, context);
-  operationRoutes(api, context);
-  eventRoutes(api, context);
-  overviewRoutes(api, context);
-  probeRoutes(api, context, scrape);
+  clusterRoutes(api, service);
+  workloadRoutes(api, service);
+  operationRoutes(api, service);
+  eventRoutes(api, service);
+  overviewRoutes(api, service);
+  probeRoutes(api, { checkReady: () => service.store.checkHealth(), scrape });
   dashboardRoutes(api);
   return api;
 }

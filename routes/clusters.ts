@@ -1,27 +1,27 @@
 import { Type } from 'typebox';
 import { createCluster, previewCreate } from '../src/clusters/create.ts';
-import { deleteCluster, updateCluster } from '../src/clusters/requests.ts';
-import type { Context } from '../src/dependencies.ts';
-import { Cluster, ClusterState, ClusterUpdate, LIVE_CLUSTER_STATES } from '../src/model/cluster.ts';
+import { abandonCluster, deleteCluster } from '../src/clusters/delete.ts';
+import { findCluster, listClusters } from '../src/clusters/find.ts';
+import { updateCluster } from '../src/clusters/update.ts';
+import type { Uses } from '../src/dependencies.ts';
+import { Cluster, ClusterState, ClusterUpdate } from '../src/model/cluster.ts';
 import { CreatePreview, CreateRequest } from '../src/model/create-request.ts';
 import { Duration } from '../src/model/duration.ts';
 import { Closed, Formed, NextPageToken, Text } from '../src/model/fields.ts';
 import type { ClusterRecord } from '../src/model/records.ts';
-import { findCluster } from '../src/operations/idempotency.ts';
-import type { ClusterFilter } from '../src/store/lists.ts';
 import {
   ACCEPTED,
   type Api,
   accepted,
-  askingOf,
   ClusterParams,
   IdempotencyHeader,
   IfNoneMatchHeader,
+  PAGING,
   replying,
+  requesterOf,
   WITH_ETAG,
   WITH_MANIFESTS,
 } from './api.ts';
-import { PAGING, pageOf, teamFilter } from './paging.ts';
 import { etagOf, listsEtag } from './plugins/etags.ts';
 import { clusterView } from './views.ts';
 
@@ -47,7 +47,7 @@ const ClusterQuery = Closed({
 
 const etagOfCluster = (cluster: ClusterRecord) => etagOf(JSON.stringify(clusterView(cluster)));
 
-export function clusterRoutes(api: Api, context: Context): void {
+export function clusterRoutes(api: Api, uses: Uses<'settings' | 'pools' | 'store' | 'newId' | 'clock'>): void {
   api.post(
     '/v1/clusters',
     {
@@ -62,7 +62,7 @@ export function clusterRoutes(api: Api, context: Context): void {
         response: ACCEPTED,
       },
     },
-    async (request, reply) => accepted(reply, await createCluster(context, askingOf(request), request.body)),
+    async (request, reply) => accepted(reply, await createCluster(uses, requesterOf(request), request.body)),
   );
 
   api.post(
@@ -78,7 +78,7 @@ export function clusterRoutes(api: Api, context: Context): void {
         response: { 200: replying(CreatePreview, "GKE's request.") },
       },
     },
-    ({ caller, body }) => previewCreate(context, caller, body),
+    ({ caller, body }) => previewCreate(uses, caller, body),
   );
 
   api.get(
@@ -95,13 +95,7 @@ export function clusterRoutes(api: Api, context: Context): void {
       },
     },
     async ({ caller, query }) => {
-      const filter: ClusterFilter = {
-        states: [...new Set(query.state ?? LIVE_CLUSTER_STATES)],
-        labels: (query.label ?? []).map((label) => label.split('=') as [string, string]),
-        team: teamFilter(caller, query.team),
-        project: query.project,
-      };
-      const { items, nextPageToken } = await pageOf(context.store.listClusters, filter, query);
+      const { items, nextPageToken } = await listClusters(uses, caller, query);
       return { clusters: items.map(clusterView), nextPageToken };
     },
   );
@@ -119,7 +113,7 @@ export function clusterRoutes(api: Api, context: Context): void {
         response: { 200: replying(Cluster, 'The cluster.', WITH_ETAG) },
       },
     },
-    async ({ caller, params }) => clusterView(await findCluster(context, caller, params.cluster)),
+    async ({ caller, params }) => clusterView(await findCluster(uses, caller, params.cluster)),
   );
 
   api.patch(
@@ -142,8 +136,8 @@ export function clusterRoutes(api: Api, context: Context): void {
       const isAsExpected = (stored: ClusterRecord) =>
         expected === undefined || listsEtag(expected, etagOfCluster(stored));
       const cluster = await updateCluster(
-        context,
-        askingOf(request),
+        uses,
+        requesterOf(request),
         request.params.cluster,
         request.body,
         isAsExpected,
@@ -169,6 +163,23 @@ export function clusterRoutes(api: Api, context: Context): void {
       },
     },
     async (request, reply) =>
-      accepted(reply, await deleteCluster(context, askingOf(request), request.params.cluster, request.query.timeout)),
+      accepted(reply, await deleteCluster(uses, requesterOf(request), request.params.cluster, request.query.timeout)),
+  );
+
+  api.post(
+    '/v1/clusters/:cluster/abandon',
+    {
+      config: { access: ['admin'] },
+      schema: {
+        tags,
+        operationId: 'abandonCluster',
+        summary: 'Give up deleting a cluster',
+        description:
+          "For a DELETING cluster that GKE won't let go, as in a project that was shut down. It frees the team's room. The cluster may remain in GKE, and be billed: a CLUSTER_ABANDONED event names it.",
+        params: ClusterParams,
+        response: { 200: replying(Cluster, 'The cluster, now DELETED with the reason ABANDONED.') },
+      },
+    },
+    async (request) => clusterView(await abandonCluster(uses, requesterOf(request), request.params.cluster)),
   );
 }

@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import type { ServerResponse } from 'node:http';
-import type { Context } from '../src/dependencies.ts';
+import type { Uses } from '../src/dependencies.ts';
 import { MINUTE, SECOND } from '../src/model/duration.ts';
 import type { EventRecord } from '../src/model/records.ts';
 import { runTicker } from '../src/runtime/ticker.ts';
@@ -15,7 +15,7 @@ const LONGEST_STREAM_MS = 30 * MINUTE;
 
 /** Sends what the store holds after `afterId`, and then what the feed brings. Ids have no gaps, so none is missed. */
 export async function streamEvents(
-  { store, clock, log }: Context,
+  { store, clock, log }: Uses<'store' | 'clock' | 'log'>,
   response: ServerResponse,
   afterId: number,
   isWanted: (event: EventRecord) => boolean,
@@ -36,6 +36,8 @@ export async function streamEvents(
   }
 
   const unsubscribe = store.feed.subscribe((event) => {
+    // Ids are being used again, so the reader's place means nothing now. It connects again, and gets a new one.
+    if (isLive && event.type === 'DATABASE_REWOUND') response.end();
     newestHeard = event.id;
     if (isLive) send(event);
     if (isLive && response.writableLength > MOST_UNSENT_BYTES) response.destroy();

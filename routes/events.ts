@@ -1,15 +1,14 @@
 import { Type } from 'typebox';
-import type { Context } from '../src/dependencies.ts';
-import { canSee, visibleTeam } from '../src/model/caller.ts';
+import type { Uses } from '../src/dependencies.ts';
+import { canSee } from '../src/model/caller.ts';
 import type { JsonSchema } from '../src/model/check.ts';
 import { Event } from '../src/model/event.ts';
 import { Closed, NextPageToken, Text } from '../src/model/fields.ts';
 import type { EventRecord } from '../src/model/records.ts';
 import { invalid } from '../src/model/refusal.ts';
-import type { EventFilter } from '../src/store/lists.ts';
-import { type Api, IfNoneMatchHeader, replying, WITH_ETAG } from './api.ts';
+import { listEvents, resumePoint } from '../src/operations/events.ts';
+import { type Api, IfNoneMatchHeader, PAGING, replying, WITH_ETAG } from './api.ts';
 import { streamEvents } from './event-stream.ts';
-import { PAGING, pageOf } from './paging.ts';
 import { eventView } from './views.ts';
 
 const tags = ['Events'];
@@ -26,7 +25,7 @@ const FILTERS = {
   operationId: Type.Optional(Text("Only this operation's.")),
 };
 
-export function eventRoutes(api: Api, context: Context): void {
+export function eventRoutes(api: Api, uses: Uses<'store' | 'clock' | 'log'>): void {
   api.get(
     '/v1/events',
     {
@@ -41,12 +40,7 @@ export function eventRoutes(api: Api, context: Context): void {
       },
     },
     async ({ caller, query }) => {
-      const filter: EventFilter = {
-        clusterId: query.clusterId,
-        operationId: query.operationId,
-        team: visibleTeam(caller),
-      };
-      const { items, nextPageToken } = await pageOf(context.store.listEvents, filter, query, Number.isSafeInteger);
+      const { items, nextPageToken } = await listEvents(uses, caller, query);
       return { events: items.map(eventView), nextPageToken };
     },
   );
@@ -73,13 +67,13 @@ export function eventRoutes(api: Api, context: Context): void {
       const resumeAfter = raw.headers['last-event-id']?.toString() || undefined;
       if (resumeAfter !== undefined && !/^\d{1,15}$/.test(resumeAfter))
         throw invalid('Last-Event-ID', "must be an event's id.");
-      const afterId = Math.min(await context.store.lastEventId(), Number(resumeAfter ?? Number.POSITIVE_INFINITY));
+      const afterId = await resumePoint(uses, resumeAfter);
       const isWanted = (event: EventRecord) =>
         canSee(caller, event) && Object.entries(query).every(([key, id]) => event[key as keyof typeof FILTERS] === id);
 
       reply.hijack();
       api.whenCutShort(reply, () => reply.raw.end());
-      await streamEvents(context, reply.raw, afterId, isWanted);
+      await streamEvents(uses, reply.raw, afterId, isWanted);
     },
   );
 }

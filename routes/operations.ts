@@ -1,29 +1,21 @@
 import { Type } from 'typebox';
-import type { Context } from '../src/dependencies.ts';
+import type { Uses } from '../src/dependencies.ts';
 import { Duration, MINUTE, readDuration } from '../src/model/duration.ts';
 import { Closed, Enum, NextPageToken, Text } from '../src/model/fields.ts';
-import {
-  END_STATES,
-  OPEN_STATES,
-  OPERATION_KINDS,
-  Operation,
-  OperationState,
-  TrackRequest,
-} from '../src/model/operation.ts';
-import { findOperation } from '../src/operations/idempotency.ts';
-import { awaitOperation, cancelOperation, trackOperation } from '../src/operations/requests.ts';
-import type { OperationFilter } from '../src/store/lists.ts';
+import { OPERATION_KINDS, Operation, OperationState, TrackRequest } from '../src/model/operation.ts';
+import { awaitOperation, cancelOperation, findOperation, listOperations } from '../src/operations/requests.ts';
+import { trackOperation } from '../src/operations/tracks.ts';
 import {
   ACCEPTED,
   type Api,
   accepted,
-  askingOf,
   IdempotencyHeader,
   IfNoneMatchHeader,
+  PAGING,
   replying,
+  requesterOf,
   WITH_ETAG,
 } from './api.ts';
-import { PAGING, pageOf, teamFilter } from './paging.ts';
 import { operationView } from './views.ts';
 
 const tags = ['Operations'];
@@ -45,13 +37,7 @@ const OperationQuery = Closed({
   ...PAGING,
 });
 
-function statesOf(asked: OperationState[] | undefined, done: boolean | undefined): OperationState[] | undefined {
-  if (asked === undefined && done === undefined) return undefined;
-  const possible = [...(done === true ? [] : OPEN_STATES), ...(done === false ? [] : END_STATES)];
-  return possible.filter((state) => asked?.includes(state) ?? true);
-}
-
-export function operationRoutes(api: Api, context: Context): void {
+export function operationRoutes(api: Api, uses: Uses<'settings' | 'store' | 'newId' | 'clock'>): void {
   api.get(
     '/v1/operations',
     {
@@ -66,14 +52,7 @@ export function operationRoutes(api: Api, context: Context): void {
       },
     },
     async ({ caller, query }) => {
-      const { state, done, kind, clusterId } = query;
-      const filter: OperationFilter = {
-        states: statesOf(state, done),
-        kind,
-        clusterId,
-        team: teamFilter(caller, query.team),
-      };
-      const { items, nextPageToken } = await pageOf(context.store.listOperations, filter, query);
+      const { items, nextPageToken } = await listOperations(uses, caller, query);
       return { operations: items.map(operationView), nextPageToken };
     },
   );
@@ -95,10 +74,10 @@ export function operationRoutes(api: Api, context: Context): void {
       },
     },
     async ({ caller, params, query }, reply) => {
-      if (query.wait === undefined) return operationView(await findOperation(context, caller, params.id));
+      if (query.wait === undefined) return operationView(await findOperation(uses, caller, params.id));
       const waitMs = readDuration('wait', query.wait, { minMs: 0, maxMs: LONGEST_WAIT_MS });
       const cutShort = new Promise<void>((resolve) => api.whenCutShort(reply, resolve));
-      return operationView(await awaitOperation(context, caller, params.id, { waitMs, cutShort }));
+      return operationView(await awaitOperation(uses, caller, params.id, { waitMs, cutShort }));
     },
   );
 
@@ -115,7 +94,7 @@ export function operationRoutes(api: Api, context: Context): void {
         response: { 200: replying(Operation, 'The ended operation.') },
       },
     },
-    async (request) => operationView(await cancelOperation(context, askingOf(request), request.params.id)),
+    async (request) => operationView(await cancelOperation(uses, requesterOf(request), request.params.id)),
   );
 
   api.post(
@@ -131,6 +110,6 @@ export function operationRoutes(api: Api, context: Context): void {
         response: ACCEPTED,
       },
     },
-    async (request, reply) => accepted(reply, await trackOperation(context, askingOf(request), request.body)),
+    async (request, reply) => accepted(reply, await trackOperation(uses, requesterOf(request), request.body)),
   );
 }

@@ -1,11 +1,10 @@
 import { Type } from 'typebox';
-import type { Context } from '../src/dependencies.ts';
-import { Caller, visibleTeam } from '../src/model/caller.ts';
+import type { Uses } from '../src/dependencies.ts';
+import { Caller } from '../src/model/caller.ts';
 import { Closed, NextPageToken } from '../src/model/fields.ts';
 import { Summary, SummaryWindow, WarmPool } from '../src/model/summary.ts';
-import { readSummary, readWarmPools } from '../src/scheduling/overview.ts';
-import { type Api, IfNoneMatchHeader, replying, WITH_ETAG } from './api.ts';
-import { PAGING, pageOf } from './paging.ts';
+import { listWarmPools, readSummary } from '../src/scheduling/overview.ts';
+import { type Api, IfNoneMatchHeader, PAGING, replying, WITH_ETAG } from './api.ts';
 
 const tags = ['Overview'];
 
@@ -14,7 +13,7 @@ const WarmPoolList = Type.Object(
   { title: 'WarmPoolList', description: 'A page of warm pools, in the order of the settings.' },
 );
 
-export function overviewRoutes(api: Api, context: Context): void {
+export function overviewRoutes(api: Api, uses: Uses<'settings' | 'pools' | 'store' | 'clock'>): void {
   api.get(
     '/v1/summary',
     {
@@ -28,7 +27,7 @@ export function overviewRoutes(api: Api, context: Context): void {
         response: { 200: replying(Summary, 'The summary.', WITH_ETAG) },
       },
     },
-    ({ caller, query }) => readSummary(context, caller, query.window ?? '24h'),
+    ({ caller, query }) => readSummary(uses, caller, query.window ?? '24h'),
   );
 
   api.get(
@@ -44,19 +43,7 @@ export function overviewRoutes(api: Api, context: Context): void {
         response: { 200: replying(WarmPoolList, 'A page of warm pools.', WITH_ETAG) },
       },
     },
-    async ({ caller, query }) => {
-      const numbered = (await readWarmPools(context, visibleTeam(caller))).map((pool, index) => ({
-        id: index + 1,
-        pool,
-      }));
-      const { items, nextPageToken } = await pageOf<(typeof numbered)[number], string>(
-        async (_filter, { before = 0, limit }) => numbered.slice(before, before + limit),
-        'warmPools',
-        query,
-        Number.isSafeInteger,
-      );
-      return { warmPools: items.map(({ pool }) => pool), nextPageToken };
-    },
+    ({ caller, query }) => listWarmPools(uses, caller, query),
   );
 
   api.get(

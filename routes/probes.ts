@@ -1,5 +1,4 @@
 import { Type } from 'typebox';
-import type { Context } from '../src/dependencies.ts';
 import { type Api, replying } from './api.ts';
 
 const tags = ['Service'];
@@ -8,7 +7,10 @@ const Health = Type.Object(
   { title: 'Health', description: 'A passed probe.' },
 );
 
-export function probeRoutes(api: Api, context: Context, scrape: () => Promise<string>): void {
+export function probeRoutes(
+  api: Api,
+  { checkReady, scrape }: { checkReady(): Promise<void>; scrape(): Promise<string> },
+): void {
   api.get(
     '/healthz',
     {
@@ -38,7 +40,7 @@ export function probeRoutes(api: Api, context: Context, scrape: () => Promise<st
       },
     },
     async () => {
-      await context.store.checkHealth();
+      await checkReady();
       return { status: 'ok' };
     },
   );

@@ -5,7 +5,7 @@ import { formatDuration } from '../src/model/duration.ts';
 import type { Event } from '../src/model/event.ts';
 import type { Operation } from '../src/model/operation.ts';
 import { type ClusterRecord, type EventRecord, isOpen, type OperationRecord } from '../src/model/records.ts';
-import { nextSyncAt } from '../src/workloads/synced-set.ts';
+import { nextSyncAt } from '../src/workloads/sync-timer.ts';
 
 const time = (ms: number) => new Date(ms).toISOString();
 const timeIfSet = (ms: number | undefined) => (ms === undefined ? undefined : time(ms));
@@ -21,8 +21,8 @@ export function operationView(operation: OperationRecord): Operation {
     clusterName,
     team,
     createdBy,
-    message: operation.trouble ? `${message}. Last error: ${operation.trouble.message}` : message,
-    lastError: operation.trouble?.message,
+    message: operation.lastError ? `${message}. Last error: ${operation.lastError.message}` : message,
+    lastError: operation.lastError?.message,
     progress,
     createdAt: time(operation.createdAt),
     startedAt: timeIfSet(operation.startedAt),

@@ -1,23 +1,24 @@
 import { Type } from 'typebox';
-import type { Context } from '../src/dependencies.ts';
+import type { Uses } from '../src/dependencies.ts';
 import { Closed, Enum } from '../src/model/fields.ts';
 import { ApplyRequest, PatchObjectRequest, WaitRequest } from '../src/model/workloads.ts';
-import { applyManifests, makeKubeconfig, patchOneObject, waitForObjects } from '../src/workloads/requests.ts';
+import { makeKubeconfig } from '../src/workloads/kubeconfig.ts';
+import { applyManifests, patchOneObject, waitForObjects } from '../src/workloads/requests.ts';
 import {
   ACCEPTED,
   type Api,
   accepted,
-  askingOf,
   ClusterParams,
   IdempotencyHeader,
   replying,
+  requesterOf,
   WITH_MANIFESTS,
 } from './api.ts';
 
 const tags = ['Workloads'];
 const startsWork = { tags, params: ClusterParams, headers: IdempotencyHeader, response: ACCEPTED };
 
-export function workloadRoutes(api: Api, context: Context): void {
+export function workloadRoutes(api: Api, uses: Uses<'settings' | 'store' | 'connections' | 'newId' | 'clock'>): void {
   api.post(
     '/v1/clusters/:cluster/apply',
     {
@@ -31,7 +32,7 @@ export function workloadRoutes(api: Api, context: Context): void {
       },
     },
     async (request, reply) =>
-      accepted(reply, await applyManifests(context, askingOf(request), request.params.cluster, request.body)),
+      accepted(reply, await applyManifests(uses, requesterOf(request), request.params.cluster, request.body)),
   );
 
   api.post(
@@ -46,7 +47,7 @@ export function workloadRoutes(api: Api, context: Context): void {
       },
     },
     async (request, reply) =>
-      accepted(reply, await waitForObjects(context, askingOf(request), request.params.cluster, request.body)),
+      accepted(reply, await waitForObjects(uses, requesterOf(request), request.params.cluster, request.body)),
   );
 
   api.post(
@@ -61,7 +62,7 @@ export function workloadRoutes(api: Api, context: Context): void {
       },
     },
     async (request, reply) =>
-      accepted(reply, await patchOneObject(context, askingOf(request), request.params.cluster, request.body)),
+      accepted(reply, await patchOneObject(uses, requesterOf(request), request.params.cluster, request.body)),
   );
 
   api.get(
@@ -84,7 +85,7 @@ export function workloadRoutes(api: Api, context: Context): void {
         produces: ['application/yaml'],
         response: {
           200: replying(
-            Type.String({ example: 'apiVersion: v1\nkind: Config\ncurrent-context: pr-42-k3x9q7mw\n# …\n' }),
+            Type.String({ example: 'apiVersion: v1\nkind: Config\ncurrent-uses: pr-42-k3x9q7mw\n# …\n' }),
             'The kubeconfig.',
             {
               'Slipway-Token-Expires-At': 'When the token expires, in RFC 3339.',
@@ -94,7 +95,7 @@ export function workloadRoutes(api: Api, context: Context): void {
       },
     },
     async ({ caller, params, query }, reply) => {
-      const { kubeconfig, expiresAt } = await makeKubeconfig(context, caller, params.cluster, query.auth ?? 'token');
+      const { kubeconfig, expiresAt } = await makeKubeconfig(uses, caller, params.cluster, query.auth ?? 'token');
       if (expiresAt !== undefined) reply.header('slipway-token-expires-at', new Date(expiresAt).toISOString());
       reply.type('application/yaml').header('cache-control', 'no-store');
       return kubeconfig;

@@ -1,21 +1,25 @@
 import type { Logger } from 'pino';
+import type { GkeProject } from './gke/project.ts';
 import type { GkeMethod, GkeTransport } from './gke/transport.ts';
 import type { NewId } from './model/ids.ts';
 import type { Settings } from './model/settings.ts';
+import type { Waiter } from './operations/waiter.ts';
 import type { Clock, Random } from './runtime/clock.ts';
 import type { Pool } from './scheduling/pools.ts';
 import type { Store } from './store/store.ts';
 import type { Connections } from './workloads/connections.ts';
 
-/** What the lifecycle reports for metrics, beyond its commits. */
+/** What is reported for metrics, beyond the commits. */
 export interface Counters {
   gkeCall(method: GkeMethod, code: number): void;
-  watcherTick(durationMs: number): void;
+  waiterTick(durationMs: number): void;
   sweep(project: string, unknownClusters: number): void;
+  /** Another replica reports on the project from now on. */
+  forgetProject(project: string): void;
 }
 
-/** Everything that the lifecycle depends on. */
-export interface Context {
+/** The parts of a running service. Only the wiring takes them whole. */
+export interface Dependencies {
   settings: Settings;
   pools: Map<string, Pool>;
   store: Store;
@@ -27,3 +31,15 @@ export interface Context {
   random: Random;
   log: Logger;
 }
+
+/** What a step has besides. Its `store` writes nothing once the project's lease is lost. */
+interface ProjectDependencies {
+  project: string;
+  gke: GkeProject;
+  waiter: Waiter;
+}
+
+type Parts = Dependencies & ProjectDependencies;
+
+/** Names all that a function may touch, as in `Uses<'store' | 'clock'>`. */
+export type Uses<Name extends keyof Parts> = Pick<Parts, Name>;

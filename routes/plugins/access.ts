@@ -1,7 +1,7 @@
 // Every route is closed unless it is marked open.
 import rateLimit from '@fastify/rate-limit';
 import type { FastifyContextConfig, FastifyRequest } from 'fastify';
-import type { Context } from '../../src/dependencies.ts';
+import type { Uses } from '../../src/dependencies.ts';
 import { type Caller, DEFAULT_TEAM, type Role } from '../../src/model/caller.ts';
 import { MINUTE } from '../../src/model/duration.ts';
 import { isLoopback } from '../../src/model/loopback.ts';
@@ -18,7 +18,10 @@ export const isRead = (method: string): boolean => method === 'GET' || method ==
 export const accessOf = (method: string, config: FastifyContextConfig | undefined): 'open' | Role[] =>
   config?.access ?? (isRead(method) ? ['viewer', 'user', 'admin'] : ['user', 'admin']);
 
-export async function addAccessControl(api: Api, { settings, clock, log }: Context): Promise<void> {
+export async function addAccessControl(
+  api: Api,
+  { settings, clock, log }: Uses<'settings' | 'clock' | 'log'>,
+): Promise<void> {
   await api.register(rateLimit, { global: false });
   const readToken = hasAuthentication(settings) ? createTokenReader(settings, clock, log) : undefined;
 

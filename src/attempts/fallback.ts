@@ -1,9 +1,8 @@
 // Whether a create may make another attempt, when, and where.
 
-import { isContender } from '../clusters/transitions.ts';
-import { machineTypesOf, regionOf } from '../gke/shape.ts';
 import type { Failure, FailureCode } from '../model/failure.ts';
-import type { AttemptRecord, ClusterFamily } from '../model/records.ts';
+import { machineTypesOf, regionOf } from '../model/nodes.ts';
+import { type AttemptRecord, type ClusterFamily, isUnderWay } from '../model/records.ts';
 
 export interface Cooldown {
   location: string;
@@ -22,11 +21,11 @@ const RULES_OUT: Partial<Record<FailureCode, (failed: string, other: string, wor
 };
 
 /** A warm cluster that turned out dead uses up nothing. */
-const madeForIt = ({ attempts }: ClusterFamily) => attempts.filter(({ cause }) => cause !== 'WARM');
+const countedAttempts = ({ attempts }: ClusterFamily) => attempts.filter(({ cause }) => cause !== 'WARM');
 
 function openLocations(family: ClusterFamily): string[] {
   const { state, chosen, plan } = family.cluster;
-  const tried = madeForIt(family);
+  const tried = countedAttempts(family);
   if (state !== 'PROVISIONING' || chosen || tried.length >= plan.maxAttempts) return [];
   const blocks = ({ location, error }: AttemptRecord, other: string) =>
     error ? (RULES_OUT[error.code]?.(location, other, error.message) ?? true) : location === other;
@@ -38,8 +37,8 @@ export function nextAttemptAt(family: ClusterFamily): number | undefined {
   if (openLocations(family).length === 0) return undefined;
   const { cluster, attempts } = family;
   // Checking a warm cluster is one read. Hedging that would only use up the pool.
-  if (attempts.some((attempt) => attempt.cause === 'WARM' && isContender(attempt))) return undefined;
-  const hedgeTimes = attempts.filter(isContender).map(({ startedAt }) => startedAt + cluster.plan.hedgeAfterMs);
+  if (attempts.some((attempt) => attempt.cause === 'WARM' && isUnderWay(attempt))) return undefined;
+  const hedgeTimes = attempts.filter(isUnderWay).map(({ startedAt }) => startedAt + cluster.plan.hedgeAfterMs);
   return Math.max(0, ...hedgeTimes, ...attempts.map(({ retryAt }) => retryAt ?? 0));
 }
 
@@ -48,15 +47,16 @@ export const wantsAttempt = (family: ClusterFamily, now: number): boolean =>
 
 /** The least tried of the open locations. Among equals, cooling ones go last and the caller's order decides. */
 export function nextLocation(family: ClusterFamily, cooldowns: Cooldown[]): string | undefined {
-  const machineTypes = machineTypesOf(family.cluster.plan.shape);
-  const timesTried = (location: string) => madeForIt(family).filter((tried) => tried.location === location).length;
+  const machineTypes = machineTypesOf(family.cluster.plan);
+  const timesTried = (location: string) =>
+    countedAttempts(family).filter((tried) => tried.location === location).length;
   const isCooling = (location: string) =>
     Number(cooldowns.some((cooldown) => cooldown.location === location && machineTypes.includes(cooldown.machineType)));
   return openLocations(family).sort((a, b) => timesTried(a) - timesTried(b) || isCooling(a) - isCooling(b))[0];
 }
 
 export function causeOfNextAttempt({ attempts }: ClusterFamily): AttemptRecord['cause'] {
-  if (attempts.some(isContender)) return 'HEDGE';
+  if (attempts.some(isUnderWay)) return 'HEDGE';
   return attempts.length === 0 ? 'FIRST' : 'FALLBACK';
 }
 

@@ -1,52 +1,63 @@
+// The only caller of CreateCluster and DeleteCluster. Each attempt has a step of its own, so that a call that hangs for
+// one never holds up a hedge beside it.
+import { changeAttempt } from '../clusters/settle.ts';
+import type { Uses } from '../dependencies.ts';
+import type { Lane, Turn } from '../gke/budget.ts';
 import { answerOf } from '../gke/failures.ts';
 import { GkeError } from '../gke/transport.ts';
-import type { AttemptRecord } from '../model/records.ts';
-import type { Next, Steps } from '../runtime/steps.ts';
-import type { Term } from '../server/term.ts';
-import { deleteKey, remove } from './delete.ts';
-import { createKey, followCreate, sendCreate } from './send.ts';
+import type { AttemptRecord, AttemptState } from '../model/records.ts';
+import type { WaitStatus } from '../operations/waiter.ts';
+import type { Next } from '../runtime/steps.ts';
+import { awaitCreate } from './confirm.ts';
+import { deleteAttempt } from './delete.ts';
+import { sendCreate } from './send.ts';
 
-/**
- * The only caller of CreateCluster and DeleteCluster. Each attempt has a step of its own, so that a call that hangs
- * for one never holds up a hedge beside it.
- */
-export function createAttemptSteps(term: Term, onSent: () => void): Steps {
-  const steps = term.createSteps(async (id) => {
-    const attempt = await term.store.attempt(id);
-    if (attempt?.state !== 'CREATING') term.watcher.forget(createKey(id));
-    if (attempt?.state !== 'DELETING') term.watcher.forget(deleteKey(id));
-    if (!attempt) return 'rest';
-    try {
-      return await act(attempt, () => steps.wake(id));
-    } catch (error) {
-      // A failed call is not a failed attempt.
-      if (!(error instanceof GkeError)) throw error;
-      const trouble = answerOf(error);
-      const isNew = attempt.trouble?.code !== trouble.code;
-      term.log[isNew ? 'warn' : 'debug'](
-        { clusterId: attempt.clusterId, gke: trouble },
-        'A GKE call failed, and will be tried again',
-      );
-      await term.changeAttempt(
-        attempt,
-        (stored) => stored.state === attempt.state && Object.assign(stored, { trouble }),
-      );
-      return 'back off';
-    }
-  });
+/** One run of an attempt's step. */
+export interface AttemptRun {
+  attempt: AttemptRecord;
+  /** A place in the budget's line, which is given up if the attempt is. */
+  turn(lane: Lane): Turn;
+  /** The waiter's key for what the attempt waits on in its present state. */
+  waitKey: string;
+  /** Has the waiter follow an operation on the attempt's cluster, and wake the step with news. */
+  follow(gkeOperation: string | undefined, until: { busyStatus: string; lane: Lane }): WaitStatus;
+  onSent(): void;
+}
 
-  async function act(attempt: AttemptRecord, wake: () => void): Promise<Next> {
-    switch (attempt.state) {
-      case 'SENDING':
-        return sendCreate(term, attempt, onSent);
-      case 'CREATING':
-        return followCreate(term, attempt, wake);
-      case 'DELETING':
-        return remove(term, attempt, wake);
-      default:
-        return 'rest';
-    }
+type AttemptUses = Uses<'store' | 'gke' | 'waiter' | 'clock' | 'random' | 'log'>;
+
+const STAGES: Partial<Record<AttemptState, (uses: AttemptUses, run: AttemptRun) => Promise<Next>>> = {
+  SENDING: sendCreate,
+  CREATING: awaitCreate,
+  DELETING: deleteAttempt,
+};
+
+export async function stepAttempt(
+  uses: AttemptUses,
+  id: string,
+  { signal, wake, onSent }: { signal: AbortSignal; wake(): void; onSent(): void },
+): Promise<Next> {
+  const { store, gke, waiter, log } = uses;
+  const { attempt, team } = (await store.attemptWithTeam(id)) ?? {};
+  for (const state of Object.keys(STAGES)) if (state !== attempt?.state) waiter.forget(`${state} ${id}`);
+  const stage = attempt && STAGES[attempt.state];
+  if (!attempt || !stage) return 'rest';
+
+  const { location, gkeName, state, clusterId } = attempt;
+  const waitKey = `${state} ${id}`;
+  const follow: AttemptRun['follow'] = (gkeOperation, until) => {
+    const read = gkeOperation === undefined ? undefined : gke.operationReader(location, gkeOperation);
+    return waiter.follow(waitKey, { read, team, cluster: { location, gkeName, ...until } }, wake);
+  };
+  try {
+    return await stage(uses, { attempt, waitKey, follow, onSent, turn: (lane) => ({ lane, team, signal }) });
+  } catch (error) {
+    // A failed call is not a failed attempt.
+    if (!(error instanceof GkeError)) throw error;
+    const lastError = answerOf(error);
+    const level = attempt.lastError?.code === lastError.code ? 'debug' : 'warn';
+    log[level]({ clusterId, gke: lastError }, 'A GKE call failed, and will be tried again');
+    await changeAttempt(store, attempt, (stored) => stored.state === state && Object.assign(stored, { lastError }));
+    return 'back off';
   }
-
-  return steps;
 }

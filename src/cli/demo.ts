@@ -4,7 +4,7 @@ import { createHash, randomUUID } from 'node:crypto';
 import { setMaxListeners } from 'node:events';
 import { buildApp } from '../../routes/app.ts';
 import { type Client, type CreateRequest, createClient } from '../client/index.ts';
-import type { Context } from '../dependencies.ts';
+import type { Dependencies } from '../dependencies.ts';
 import type { Emulator } from '../emulator/emulator.ts';
 import { formatDuration, SECOND } from '../model/duration.ts';
 import type { WrittenSettings } from '../model/settings.ts';
@@ -66,8 +66,8 @@ function roundOf(round: number, createMs: number): Job[][] {
 }
 
 /** Gives the function that stops it. */
-export async function startDemo({ url, context }: Service, { model }: Emulator): Promise<() => Promise<void>> {
-  const { clock, random, log } = context;
+export async function startDemo({ url, dependencies }: Service, { model }: Emulator): Promise<() => Promise<void>> {
+  const { clock, random, log } = dependencies;
   const createMs = Math.max(model.settings().createMs, SECOND / 2);
   const stockout = { stockout: true, stockoutMs: Math.round(createMs * 0.6) };
   model.configure({
@@ -81,7 +81,7 @@ export async function startDemo({ url, context }: Service, { model }: Emulator):
     },
   });
 
-  const { clientOf, close } = await openTeamsEntrance(context);
+  const { clientOf, close } = await openTeamsEntrance(dependencies);
   const stopping = new AbortController();
   const { signal } = stopping;
   setMaxListeners(0, signal);
@@ -115,7 +115,7 @@ export async function startDemo({ url, context }: Service, { model }: Emulator):
 
 /** A team needs a token, and a newcomer must not. So the jobs use a second HTTP front of the same service. */
 async function openTeamsEntrance(
-  context: Context,
+  dependencies: Dependencies,
 ): Promise<{ clientOf(team: string): Client; close(): Promise<void> }> {
   const secret = randomUUID();
   const tokenOf = (team: string) => `${secret}-${team}`;
@@ -125,8 +125,11 @@ async function openTeamsEntrance(
     role: 'user' as const,
     sha256: createHash('sha256').update(tokenOf(team)).digest('hex'),
   }));
-  const settings = { ...context.settings, tokens, oidc: [] };
-  const front = await buildApp({ ...context, settings, log: context.log.child({}, { level: 'warn' }) }, async () => '');
+  const settings = { ...dependencies.settings, tokens, oidc: [] };
+  const front = await buildApp(
+    { ...dependencies, settings, log: dependencies.log.child({}, { level: 'warn' }) },
+    async () => '',
+  );
   const server = await front.listen({ host: '127.0.0.1', port: 0 });
   return { clientOf: (team) => createClient({ server, token: tokenOf(team) }), close: () => front.close() };
 }

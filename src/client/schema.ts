@@ -72,6 +72,26 @@ export interface paths {
         patch: operations["updateCluster"];
         trace?: never;
     };
+    "/v1/clusters/{cluster}/abandon": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Give up deleting a cluster
+         * @description For a DELETING cluster that GKE won't let go, as in a project that was shut down. It frees the team's room. The cluster may remain in GKE, and be billed: a CLUSTER_ABANDONED event names it.
+         */
+        post: operations["abandonCluster"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/clusters/{cluster}/apply": {
         parameters: {
             query?: never;
@@ -562,7 +582,7 @@ export interface components {
              */
             deletedAt?: string;
             /**
-             * @description Why it is being deleted. The last two end the entry of a warm cluster. Known values: REQUESTED, EXPIRED, CREATE_FAILED, CANCELLED, VANISHED, ORPHANED, CLAIMED, RETIRED. More may come.
+             * @description Why it is being deleted. The last two end the entry of a warm cluster. Known values: REQUESTED, EXPIRED, CREATE_FAILED, CANCELLED, VANISHED, ORPHANED, ABANDONED, CLAIMED, RETIRED. More may come.
              * @example REQUESTED
              */
             deleteReason?: string;
@@ -589,7 +609,7 @@ export interface components {
             nextPageToken?: string;
         };
         /**
-         * @description DELETED means that GKE confirmed every attempt's cluster gone. FAILED needs `keepOnFailure`.
+         * @description DELETED means that GKE confirmed every attempt's cluster gone, unless it was ABANDONED. FAILED needs `keepOnFailure`.
          * @enum {string}
          */
         ClusterState: "PROVISIONING" | "READY" | "FAILED" | "DELETING" | "DELETED";
@@ -777,7 +797,7 @@ export interface components {
              */
             at: string;
             /**
-             * @description What happened. Known values: OPERATION_ACCEPTED, OPERATION_SUCCEEDED, OPERATION_FAILED, OPERATION_TIMED_OUT, OPERATION_CANCELLED, ATTEMPT_STARTED, ATTEMPT_CREATING, ATTEMPT_LIVE, ATTEMPT_FAILED, ATTEMPT_DELETING, ATTEMPT_GONE, CLUSTER_READY, CLUSTER_FAILED, CLUSTER_UPDATED, CLUSTER_DELETING, CLUSTER_DELETED, MANIFESTS_APPLIED, SYNC_FAILED, SYNC_RECOVERED, DELETE_FAILED, UNKNOWN_CLUSTER. More may come.
+             * @description What happened. Known values: OPERATION_ACCEPTED, OPERATION_SUCCEEDED, OPERATION_FAILED, OPERATION_TIMED_OUT, OPERATION_CANCELLED, ATTEMPT_STARTED, ATTEMPT_CREATING, ATTEMPT_LIVE, ATTEMPT_FAILED, ATTEMPT_DELETING, ATTEMPT_GONE, CLUSTER_READY, CLUSTER_FAILED, CLUSTER_UPDATED, CLUSTER_DELETING, CLUSTER_DELETED, CLUSTER_ABANDONED, MANIFESTS_APPLIED, SYNC_FAILED, SYNC_RECOVERED, DELETE_FAILED, UNKNOWN_CLUSTER, DATABASE_REWOUND. More may come.
              * @example OPERATION_ACCEPTED
              */
             type: string;
@@ -1551,6 +1571,31 @@ export interface operations {
                 headers: {
                     /** @description Changes whenever the body does. */
                     ETag?: string;
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Cluster"];
+                };
+            };
+            "4XX": components["responses"]["Refused"];
+            "5XX": components["responses"]["Refused"];
+        };
+    };
+    abandonCluster: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description An id, or a percent-encoded name, which means your team's newest cluster of that name. */
+                cluster: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description The cluster, now DELETED with the reason ABANDONED. */
+            200: {
+                headers: {
                     [name: string]: unknown;
                 };
                 content: {

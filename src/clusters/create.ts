@@ -1,54 +1,79 @@
-import type { Context } from '../dependencies.ts';
+import type { Uses } from '../dependencies.ts';
 import { clusterRequestOf } from '../gke/cluster-request.ts';
 import { gkeNameOf } from '../gke/naming.ts';
-import type { Caller } from '../model/caller.ts';
+import type { Caller, Requester } from '../model/caller.ts';
 import type { CreatePreview, CreateRequest } from '../model/create-request.ts';
-import { SECOND } from '../model/duration.ts';
-import { isDoomed, type OperationRecord } from '../model/records.ts';
+import { nodesIn } from '../model/nodes.ts';
+import { hasDeletionStarted, type OperationRecord } from '../model/records.ts';
 import { quote, Refusal } from '../model/refusal.ts';
-import { type Asking, originOf, startOnce } from '../operations/idempotency.ts';
+import { startOnce } from '../operations/idempotency.ts';
+import { originOf } from '../operations/transitions.ts';
+import { requireRoom } from '../scheduling/backlog.ts';
 import { planClaim } from '../scheduling/pools.ts';
 import { addCluster } from './new-cluster.ts';
 import { type CreatePlan, planCreate, withDefaults } from './plan.ts';
 
-const MOST_QUEUED_PER_TEAM = 2000;
+const MOST_REQUEST_BYTES = 1024 * 1024;
 
-function plan({ settings, pools }: Context, { team }: Caller, request: CreateRequest): Promise<CreatePlan> {
+async function planRequest(
+  { settings, pools }: Uses<'settings' | 'pools'>,
+  team: string,
+  request: CreateRequest,
+): Promise<CreatePlan> {
+  if (
+    Buffer.byteLength(JSON.stringify({ ...request, manifests: undefined, annotations: undefined })) > MOST_REQUEST_BYTES
+  ) {
+    throw new Refusal(
+      'TOO_LARGE',
+      'The request is larger than the limit of 1 MiB, not counting its manifests and annotations.',
+    );
+  }
   return request.warmPool === undefined
     ? planCreate(settings, withDefaults(settings.defaults, request), team)
     : planClaim(settings, pools, request, team);
 }
 
-export function createCluster(context: Context, asking: Asking, request: CreateRequest): Promise<OperationRecord> {
-  const { team } = asking.caller;
+export function createCluster(
+  uses: Uses<'settings' | 'pools' | 'store' | 'newId'>,
+  requester: Requester,
+  request: CreateRequest,
+): Promise<OperationRecord> {
+  const { store, newId } = uses;
+  const { team } = requester.caller;
   const { name } = request;
-  return startOnce(context, asking, ['create', request], async () => {
-    const planned = await plan(context, asking.caller, request);
+  return startOnce(store, requester, ['create', request], async () => {
+    const planned = await planRequest(uses, team, request);
     return async (change) => {
-      const namesake = name === undefined ? undefined : await context.store.newestClusterNamed(team, name);
-      if (namesake && !isDoomed(namesake)) {
+      const namesake = name === undefined ? undefined : await store.newestClusterNamed(team, name);
+      if (namesake && !hasDeletionStarted(namesake)) {
         throw new Refusal(
           'ALREADY_EXISTS',
           `The cluster ${namesake.id} is named ${quote(namesake.name)} already. Delete it, or choose another name.`,
         );
       }
-      change.requireUnderLock(`queue ${team}`, async (reads) => {
-        if ((await reads.queuedCount(team)) < MOST_QUEUED_PER_TEAM) return;
-        const message = `Team ${team} has ${MOST_QUEUED_PER_TEAM} creates in the queue, which is the limit. Try again later.`;
-        throw new Refusal('RATE_LIMITED', message, { retryAfterMs: 30 * SECOND });
+      requireRoom.forCreate(change, team);
+      return addCluster({ change, origin: originOf(requester) }, newId, planned, {
+        name,
+        owner: 'team',
+        team,
+        pool: planned.pool,
       });
-      return addCluster(change, context.newId, planned, { name, team, origin: originOf(asking) });
     };
   });
 }
 
-export async function previewCreate(context: Context, caller: Caller, request: CreateRequest): Promise<CreatePreview> {
-  const planned = await plan(context, caller, request);
+export async function previewCreate(
+  uses: Uses<'settings' | 'pools' | 'store' | 'newId' | 'clock'>,
+  { team }: Caller,
+  request: CreateRequest,
+): Promise<CreatePreview> {
+  const planned = await planRequest(uses, team, request);
   const [location = ''] = planned.plan.locations;
-  const id = context.newId('at');
-  const attempt = { id, location, gkeName: gkeNameOf(request.name ?? 'cluster', id), startedAt: context.clock.now() };
+  const id = uses.newId('at');
+  const gkeName = gkeNameOf(request.name ?? 'cluster', id);
+  const attempt = { id, gkeName, nodes: nodesIn(planned.plan, location), startedAt: uses.clock.now() };
   return {
     parent: `projects/${planned.project}/locations/${location}`,
-    cluster: clusterRequestOf(planned, attempt, context.store.instanceId),
+    cluster: clusterRequestOf(planned, attempt, uses.store.instanceId),
   };
 }

@@ -1,12 +1,11 @@
-import type { NewId } from '../model/ids.ts';
-import { suffixOf } from '../model/ids.ts';
-import type { ClusterRecord, OperationRecord } from '../model/records.ts';
-import type { Change } from '../store/change.ts';
+import { type NewId, suffixOf } from '../model/ids.ts';
+import type { OperationRecord, Ownership, SyncState } from '../model/records.ts';
+import { acceptOperation, type Draft } from '../operations/transitions.ts';
+import { aboutCluster } from './draft.ts';
 import type { CreatePlan } from './plan.ts';
 import { settle } from './settle.ts';
-import { addOperation, type Origin } from './transitions.ts';
 
-export const syncEvery = (periodMs: number): ClusterRecord['sync'] => ({
+export const syncEvery = (periodMs: number): SyncState => ({
   periodMs,
   paused: false,
   generation: 0,
@@ -17,28 +16,29 @@ export const syncEvery = (periodMs: number): ClusterRecord['sync'] => ({
 
 /** Adds a cluster and its queued create. */
 export function addCluster(
-  change: Change,
+  { change, origin }: Draft,
   newId: NewId,
-  { timeoutMs, syncPeriodMs, work, ...planned }: CreatePlan,
-  { name, team, origin }: { name?: string | undefined; team?: string; origin?: Origin },
+  { timeoutMs, syncPeriodMs, work, shape, pool: _asked, ...planned }: CreatePlan,
+  { name, ...ownership }: Ownership & { name?: string | undefined },
 ): OperationRecord {
   const id = newId('cl');
-  const family = change.addFamily({
-    id,
-    name: name ?? `${planned.pool?.name ?? 'cluster'}-${suffixOf(id)}`,
-    team,
-    ...planned,
-    state: 'PROVISIONING',
-    createdAt: change.now,
-    sync: syncEvery(syncPeriodMs),
-  });
-  const draft = { ...family, change, origin };
-  const create = addOperation(
-    draft,
-    { id: newId('op'), kind: 'CREATE_CLUSTER', message: '', work: work && 'PENDING' },
-    timeoutMs,
+  const family = change.addFamily(
+    {
+      id,
+      name: name ?? `${ownership.pool?.name ?? 'cluster'}-${suffixOf(id)}`,
+      ...planned,
+      ...ownership,
+      state: 'PROVISIONING',
+      createdAt: change.now,
+      sync: syncEvery(syncPeriodMs),
+    },
+    shape,
   );
-  if (work) change.putManifests(id, create.id, work);
+  const draft = { ...family, change, origin };
+  const fields = { id: newId('op'), ...aboutCluster(family.cluster) };
+  const create = acceptOperation(draft, { ...fields, kind: 'CREATE_CLUSTER', work: work && 'PENDING' }, timeoutMs);
+  family.operations.push(create);
+  if (work) change.putWork(id, create.id, work);
   settle(draft);
   return create;
 }

@@ -1,9 +1,12 @@
 // Turns a create request into a plan: defaults merged, limits checked, and nothing left for GKE to refuse that we can.
+
+import { sentPoolsOf } from '../gke/cluster-request.ts';
 import { checkLabels } from '../gke/naming.ts';
-import { checkShape, maxNodesIn, regionOf } from '../gke/shape.ts';
+import { checkShape } from '../gke/shape.ts';
 import { ClusterShape, type CreateRequest } from '../model/create-request.ts';
 import { HOUR, MINUTE, readDuration } from '../model/duration.ts';
 import { mergeDeep } from '../model/json.ts';
+import { maxNodesOf, nodesIn, regionOf, type SentPool } from '../model/nodes.ts';
 import type { AttemptPlan, ClusterRecord } from '../model/records.ts';
 import { invalid, quote, Refusal } from '../model/refusal.ts';
 import { projectsOf, type Settings, teamSettings } from '../model/settings.ts';
@@ -12,6 +15,7 @@ import { type ApplyWork, readManifests, readSyncPeriod, readWaitFor } from '../w
 
 export interface CreatePlan
   extends Pick<ClusterRecord, 'project' | 'labels' | 'annotations' | 'plan' | 'ttlMs' | 'pool'> {
+  shape: ClusterShape;
   timeoutMs: number;
   syncPeriodMs: number;
   work?: ApplyWork | undefined;
@@ -42,13 +46,15 @@ export async function planCreate(settings: Settings, request: CreateRequest, tea
   if (Buffer.byteLength(JSON.stringify(annotations)) > MOST_ANNOTATION_BYTES) {
     throw invalid('annotations', 'must be at most 64 KiB in all.');
   }
-  const plan = planAttempts(settings, request, team);
+  const shape: ClusterShape = Object.fromEntries(SHAPE_FIELDS.map((field) => [field, request[field]]));
+  const plan = planAttempts(settings, request, shape, team);
   const defaultTimeoutMs = 20 * MINUTE + plan.hedgeAfterMs * (plan.locations.length - 1);
   return {
     project: allowedProject(settings, request.project, team),
     labels,
     annotations,
     plan,
+    shape,
     ttlMs: request.ttl === undefined ? Math.min(2 * HOUR, settings.maxTtlMs) : readTtl(settings, request.ttl),
     timeoutMs:
       request.timeout === undefined ? Math.min(defaultTimeoutMs, LONGEST_TIMEOUT_MS) : readTimeout(request.timeout),
@@ -84,7 +90,12 @@ function checkName(name: string) {
   if (/^\.+$/.test(name)) throw invalid('name', "must not be all dots, which a URL can't hold.");
 }
 
-function planAttempts(settings: Settings, request: CreateRequest, team: string | undefined): AttemptPlan {
+function planAttempts(
+  settings: Settings,
+  request: CreateRequest,
+  shape: ClusterShape,
+  team: string | undefined,
+): AttemptPlan {
   // Autopilot is regional, so a default zone stands for its region.
   const fallback = request.autopilot ? settings.locations.map(regionOf) : settings.locations;
   const locations = [...new Set(request.locations ?? fallback)];
@@ -97,11 +108,11 @@ function planAttempts(settings: Settings, request: CreateRequest, team: string |
       'is required, since the service has no default location. Give a list such as ["us-central1-a"].',
     );
   }
-  const shape: ClusterShape = Object.fromEntries(SHAPE_FIELDS.map((field) => [field, request[field]]));
   checkShape(shape);
-  checkFits(settings, shape, locations, team);
+  const pools = sentPoolsOf(shape);
+  checkFits(settings, pools, locations, team);
   return {
-    shape,
+    pools,
     locations,
     nodeServiceAccount: defaultNodeAccount(settings, shape, team),
     hedgeAfterMs: readDuration('hedgeAfter', request.hedgeAfter ?? '10m', { minMs: 0, maxMs: LONGEST_TIMEOUT_MS }),
@@ -111,12 +122,12 @@ function planAttempts(settings: Settings, request: CreateRequest, team: string |
 }
 
 /** Over a limit a create waits. One that could wait forever is refused. */
-function checkFits(settings: Settings, shape: ClusterShape, locations: string[], team: string | undefined) {
+function checkFits(settings: Settings, pools: SentPool[], locations: string[], team: string | undefined) {
   const { maxClusters, maxNodes = Number.POSITIVE_INFINITY } = teamSettings(settings, team);
   if (maxClusters === 0)
     throw new Refusal('INVALID_ARGUMENT', `Team ${team} may have no clusters: its maxClusters is 0.`);
   for (const location of locations) {
-    const nodes = maxNodesIn(shape, location);
+    const nodes = maxNodesOf(nodesIn({ pools }, location));
     if (nodes > maxNodes) {
       throw invalid(
         'nodePools',

@@ -1,5 +1,7 @@
 // Compares GKE's list with the store. The list only raises suspicions: each is confirmed by a direct read, and all
 // that the sweep changes is intent.
+import { moveAttempt } from '../attempts/transitions.ts';
+import type { Uses } from '../dependencies.ts';
 import { verdictOn } from '../gke/failures.ts';
 import { ATTEMPT_LABEL, belongsTo, INSTANCE_LABEL } from '../gke/naming.ts';
 import type { ClusterAddress } from '../gke/project.ts';
@@ -7,15 +9,17 @@ import { type GkeCluster, GkeError } from '../gke/transport.ts';
 import { formatDuration } from '../model/duration.ts';
 import { suffixOf } from '../model/ids.ts';
 import type { AttemptRecord } from '../model/records.ts';
-import type { Steps } from '../runtime/steps.ts';
-import type { Term } from '../server/term.ts';
+import type { Step } from '../runtime/steps.ts';
 import { syncEvery } from './new-cluster.ts';
-import { doomCluster, moveAttempt } from './transitions.ts';
+import { changeAttempt } from './settle.ts';
+import { startDeletion } from './transitions.ts';
 
 type Listed = ClusterAddress & { cluster: GkeCluster };
 
-export function createSweepSteps(term: Term): Steps {
-  const { project, store, gke, clock, log } = term;
+export function createSweep(
+  uses: Uses<'project' | 'settings' | 'store' | 'gke' | 'counters' | 'newId' | 'clock' | 'log'>,
+): Step {
+  const { project, store, gke, clock, log } = uses;
   let reported = new Set<string>();
 
   async function sweep() {
@@ -28,8 +32,8 @@ export function createSweepSteps(term: Term): Steps {
       ({ state, location }) => (state === 'LIVE' || state === 'BROKEN') && covers(location),
     )) {
       const cluster = find(attempt);
-      if (!cluster) await orSkip(noticeVanished(term, attempt));
-      else if (attempt.state === 'LIVE' && typeof verdictOn(cluster) === 'object') await retireIfWarm(term, attempt);
+      if (!cluster) await orSkip(noticeVanished(uses, attempt));
+      else if (attempt.state === 'LIVE' && verdictOn(cluster).state === 'broken') await retireIfWarm(uses, attempt);
     }
 
     const unknown = new Set<string>();
@@ -39,19 +43,19 @@ export function createSweepSteps(term: Term): Steps {
       const attemptId = entry.cluster.resourceLabels[ATTEMPT_LABEL] ?? '';
       const attempt = await store.attempt(attemptId);
       if (attempt?.gkeName === entry.gkeName && attempt.location === entry.location) {
-        if (attempt.state === 'GONE') await orSkip(reviveLateLander(term, attempt));
+        if (attempt.state === 'GONE' && !attempt.isAbandoned) await orSkip(reviveLateLander(uses, attempt));
         continue;
       }
       unknown.add(path);
       // A name that doesn't match its label is someone's copy of our labels, and is never ours to delete.
       const isOurs = !attempt && attemptId.startsWith('at_') && entry.gkeName.endsWith(`-${suffixOf(attemptId)}`);
-      if (!reported.has(path)) await report(term, entry, isOurs);
-      if (isOurs && clock.now() - Date.parse(entry.cluster.createTime ?? '') > term.settings.maxTtlMs) {
-        await adoptOrphan(term, entry, attemptId);
+      if (!reported.has(path)) await report(uses, entry, isOurs);
+      if (isOurs && clock.now() - Date.parse(entry.cluster.createTime ?? '') > uses.settings.maxTtlMs) {
+        await adoptOrphan(uses, entry, attemptId);
       }
     }
     reported = unknown;
-    term.counters.sweep(project, unknown.size);
+    uses.counters.sweep(project, unknown.size);
   }
 
   /** What GKE can't answer now is looked at again in the next sweep. */
@@ -64,45 +68,54 @@ export function createSweepSteps(term: Term): Steps {
     }
   }
 
-  return term.createSteps(async () => {
+  return async () => {
     await orSkip(sweep());
-    return { at: clock.now() + term.settings.sweepIntervalMs };
-  });
+    return { at: clock.now() + uses.settings.sweepIntervalMs };
+  };
 }
 
-async function noticeVanished(term: Term, attempt: AttemptRecord) {
-  if (await term.gke.findCluster('poll', attempt)) return;
-  await term.changeAttempt(attempt, (stored, draft) => {
+async function noticeVanished(uses: Uses<'store' | 'gke'>, attempt: AttemptRecord) {
+  if (await uses.gke.findCluster({ lane: 'poll' }, attempt)) return;
+  await changeAttempt(uses.store, attempt, (stored, draft) => {
     if (stored.state === attempt.state) moveAttempt(draft, stored, 'GONE', 'it vanished from GKE');
   });
 }
 
 /** A caller's broken cluster is the caller's to judge. A broken warm one is of use to nobody. */
-async function retireIfWarm(term: Term, attempt: AttemptRecord) {
-  await term.changeAttempt(
+async function retireIfWarm(uses: Uses<'store'>, attempt: AttemptRecord) {
+  await changeAttempt(
+    uses.store,
     attempt,
-    (_stored, draft) => draft.cluster.team === undefined && doomCluster(draft, 'RETIRED'),
+    (_stored, draft) => draft.cluster.owner === 'pool' && startDeletion(draft, 'RETIRED'),
   );
 }
 
-async function reviveLateLander(term: Term, attempt: AttemptRecord) {
-  const cluster = await term.gke.findCluster('poll', attempt);
+async function reviveLateLander(uses: Uses<'store' | 'gke'>, attempt: AttemptRecord) {
+  const cluster = await uses.gke.findCluster({ lane: 'poll' }, attempt);
   if (!cluster || !belongsTo(cluster, attempt)) return;
-  await term.changeAttempt(attempt, (stored, draft) => {
+  await changeAttempt(uses.store, attempt, (stored, draft) => {
     if (draft.cluster.state === 'DELETED') Object.assign(draft.cluster, { state: 'DELETING', deletedAt: undefined });
     moveAttempt(draft, stored, 'DELETING', 'its create landed late');
   });
 }
 
-async function report({ change, project, settings }: Term, { location, gkeName }: Listed, isOurs: boolean) {
+async function report(
+  { store, project, settings }: Uses<'store' | 'project' | 'settings'>,
+  { location, gkeName }: Listed,
+  isOurs: boolean,
+) {
   const fate = isOurs ? `It will be deleted when it is ${formatDuration(settings.maxTtlMs)} old.` : 'It is left alone.';
   const message = `${gkeName} in ${project}/${location} carries this Slipway's label, but is not in its database. ${fate}`;
-  await change((draft) => draft.emit({ type: 'UNKNOWN_CLUSTER', project, message }));
+  await store.change((draft) => draft.emit({ type: 'UNKNOWN_CLUSTER', project, message }));
 }
 
 /** Gives the cluster a record, so that it is deleted the one way that all are. */
-async function adoptOrphan({ change, newId, project }: Term, { location, gkeName }: Listed, attemptId: string) {
-  await change((edit) => {
+async function adoptOrphan(
+  { store, newId, project }: Uses<'store' | 'newId' | 'project'>,
+  { location, gkeName }: Listed,
+  attemptId: string,
+) {
+  await store.change((edit) => {
     const { now } = edit;
     const family = edit.addFamily({
       id: newId('cl'),
@@ -111,7 +124,8 @@ async function adoptOrphan({ change, newId, project }: Term, { location, gkeName
       labels: {},
       annotations: {},
       state: 'FAILED',
-      plan: { shape: {}, locations: [location], hedgeAfterMs: 0, maxAttempts: 1, keepOnFailure: false },
+      owner: 'nobody',
+      plan: { pools: [], locations: [location], hedgeAfterMs: 0, maxAttempts: 1, keepOnFailure: false },
       ttlMs: 0,
       chosen: { attemptId, location, gkeName },
       createdAt: now,
@@ -127,9 +141,9 @@ async function adoptOrphan({ change, newId, project }: Term, { location, gkeName
       gkeName,
       cause: 'FIRST',
       state: 'LIVE',
-      maxNodes: 0,
+      nodes: { zoneCount: 1, pools: [] },
       ...times,
     });
-    doomCluster({ ...family, change: edit }, 'ORPHANED');
+    startDeletion({ ...family, change: edit }, 'ORPHANED');
   });
 }

@@ -1,12 +1,22 @@
 import { MINUTE } from '../model/duration.ts';
 import type { Clock } from '../runtime/clock.ts';
+import { createFairLine } from './fair-line.ts';
+import { createTokenBucket, type TokenBucket } from './token-bucket.ts';
 
-/** `confirm` is for the reads that finish a create, and `create` for the call that starts one. */
-export type Lane = 'delete' | 'confirm' | 'poll' | 'create';
+/** `claim` is for the read that checks a warm cluster, `confirm` for those that finish a create, and `create` starts one. */
+export type Lane = 'claim' | 'delete' | 'confirm' | 'poll' | 'create';
+
+/** A place in the budget's line. */
+export interface Turn {
+  lane: Lane;
+  team?: string | undefined;
+  /** Gives up the place. A call that has gone out is not stopped, since its answer still matters. */
+  signal?: AbortSignal | undefined;
+}
 
 export interface Budget {
   /** Resolves when a call may be made. */
-  take(lane: Lane): Promise<void>;
+  take(turn: Turn): Promise<void>;
   waiting(lane: Lane): number;
   /** Holds back every call, after GKE has said that there are too many. */
   pause(durationMs: number): void;
@@ -23,10 +33,9 @@ interface BudgetOptions {
 
 /**
  * Each lane's share when all are waiting. A cluster costs one call to start, two to confirm and four to delete, so
- * work is finished faster than it is started, and nobody is shut out.
+ * work is finished faster than it is started, and nobody is shut out. Claims go first: the pools' sizes bound them.
  */
-const SHARES: Record<Lane, number> = { delete: 8, confirm: 4, poll: 3, create: 1 };
-const LANES = Object.keys(SHARES) as Lane[];
+const SHARES: Record<Lane, number> = { claim: Number.POSITIVE_INFINITY, delete: 8, confirm: 4, poll: 3, create: 1 };
 
 /** The share of a minute's calls that may go out at once. */
 const BURST_SHARE = 0.1;
@@ -37,92 +46,82 @@ const BURST_SHARE = 0.1;
  */
 const STARTS = { burstShare: 1 / 3, rateShare: 1 / 12 };
 
-type Bucket = ReturnType<typeof createBucket>;
-
-/** A bucket whose burst and refill together stay within `perMinute`, in any minute. */
-function bucketWithin(perMinute: number, unusedForMs: number, clock: Clock): Bucket {
-  const capacity = Math.max(1, perMinute * BURST_SHARE);
-  return createBucket(capacity, perMinute - capacity, unusedForMs, clock);
-}
-
-function createBucket(capacity: number, refillPerMinute: number, unusedForMs: number, clock: Clock) {
-  const tokensPerMs = refillPerMinute / MINUTE;
-  let tokens = Math.min(capacity, unusedForMs * tokensPerMs);
-  let countedAt = clock.now();
-  return {
-    msUntilToken() {
-      const now = clock.now();
-      tokens = Math.min(capacity, tokens + Math.max(0, now - countedAt) * tokensPerMs);
-      countedAt = now;
-      return Math.max(0, (1 - tokens) / tokensPerMs);
-    },
-    spend() {
-      tokens--;
-    },
-  };
-}
-
 /** Keeps all of one project's GKE calls within a rate, and its polls within half of it. */
-export function createBudget({ requestsPerMinute, unusedForMs, clock, signal }: BudgetOptions): Budget {
-  const all = bucketWithin(requestsPerMinute, unusedForMs, clock);
-  const { burstShare, rateShare } = STARTS;
-  const ofLane: Partial<Record<Lane, Bucket>> = {
-    poll: bucketWithin(requestsPerMinute / 2, unusedForMs, clock),
-    create: createBucket(
-      requestsPerMinute * burstShare,
-      requestsPerMinute * rateShare,
-      Number.POSITIVE_INFINITY,
-      clock,
-    ),
+export function createBudget({ requestsPerMinute, unusedForMs, clock, signal: stopped }: BudgetOptions): Budget {
+  /** Its burst and its refill together stay within `perMinute`, in any minute. */
+  function bucketWithin(perMinute: number) {
+    const capacity = Math.max(1, perMinute * BURST_SHARE);
+    return createTokenBucket(capacity, perMinute - capacity, unusedForMs, clock);
+  }
+  const all = bucketWithin(requestsPerMinute);
+  const [rush, rate] = [requestsPerMinute * STARTS.burstShare, requestsPerMinute * STARTS.rateShare];
+  const ownBuckets: Partial<Record<string, TokenBucket>> = {
+    poll: bucketWithin(requestsPerMinute / 2),
+    create: createTokenBucket(rush, rate, Number.POSITIVE_INFINITY, clock),
   };
-  const lines: Record<Lane, { resolve(): void; reject(reason: unknown): void }[]> = {
-    delete: [],
-    confirm: [],
-    create: [],
-    poll: [],
-  };
+  const lanes = Object.entries(SHARES).map(([name, share]) => ({
+    name,
+    share,
+    bucket: ownBuckets[name],
+    line: createFairLine<() => void>(),
+    nextRound: 0,
+  }));
+  const laneNamed = (name: Lane) => lanes.find((lane) => lane.name === name) as (typeof lanes)[number];
   const callTimes: number[] = [];
-  const nextTurns: Record<Lane, number> = { delete: 0, confirm: 0, poll: 0, create: 0 };
-  let turn = 0;
+  let round = 0;
   let pausedUntil = 0;
   let cancelTimer = () => {};
 
-  function msUntilServed(lane: Lane) {
-    if (lines[lane].length === 0) return Number.POSITIVE_INFINITY;
-    return Math.max(pausedUntil - clock.now(), all.msUntilToken(), ofLane[lane]?.msUntilToken() ?? 0);
+  function msUntilServed({ line, bucket }: (typeof lanes)[number]) {
+    if (line.length() === 0) return Number.POSITIVE_INFINITY;
+    return Math.max(pausedUntil - clock.now(), all.msUntilToken(), bucket?.msUntilToken() ?? 0);
   }
 
-  const nextLane = () =>
-    LANES.filter((lane) => msUntilServed(lane) === 0).sort((a, b) => nextTurns[a] - nextTurns[b])[0];
+  function nextLane() {
+    const ready = lanes.filter((lane) => msUntilServed(lane) === 0);
+    return ready[0]?.name === 'claim' ? ready[0] : ready.sort((a, b) => a.nextRound - b.nextRound)[0];
+  }
 
   function serve() {
     cancelTimer();
+    if (stopped.aborted) return;
     for (let lane = nextLane(); lane; lane = nextLane()) {
-      // A lane that was idle joins the present turn, and gets nothing back for the ones it missed.
-      turn = Math.max(turn, nextTurns[lane]);
-      nextTurns[lane] = turn + 1 / SHARES[lane];
+      // A lane that was idle joins the present round, and gets nothing back for the ones it missed.
+      round = Math.max(round, lane.nextRound);
+      lane.nextRound = round + 1 / lane.share;
       all.spend();
-      ofLane[lane]?.spend();
+      lane.bucket?.spend();
       callTimes.push(clock.now());
-      lines[lane].shift()?.resolve();
+      lane.line.shift()?.();
     }
-    const delayMs = Math.min(...LANES.map(msUntilServed));
+    const delayMs = Math.min(...lanes.map(msUntilServed));
     if (Number.isFinite(delayMs)) cancelTimer = clock.setTimer(serve, delayMs);
   }
 
-  signal.addEventListener('abort', () => {
+  const refusals = new Set<() => void>();
+  stopped.addEventListener('abort', () => {
     cancelTimer();
-    for (const line of Object.values(lines)) for (const waiter of line.splice(0)) waiter.reject(signal.reason);
+    for (const refuse of refusals) refuse();
   });
 
   return {
-    take: (lane) =>
+    take: ({ lane, team, signal }) =>
       new Promise((resolve, reject) => {
-        signal.throwIfAborted();
-        lines[lane].push({ resolve, reject });
+        stopped.throwIfAborted();
+        signal?.throwIfAborted();
+        const leaveLine = laneNamed(lane).line.join(team, () => end(resolve));
+        const refuse = () => end(() => reject(stopped.reason ?? signal?.reason));
+        function end(settle: () => void) {
+          leaveLine();
+          refusals.delete(refuse);
+          signal?.removeEventListener('abort', refuse);
+          settle();
+        }
+        refusals.add(refuse);
+        signal?.addEventListener('abort', refuse);
         serve();
       }),
-    waiting: (lane) => lines[lane].length,
+    waiting: (lane) => laneNamed(lane).line.length(),
     pause(durationMs) {
       pausedUntil = Math.max(pausedUntil, clock.now() + durationMs);
     },

@@ -1,9 +1,10 @@
 import type { ClusterShape } from '../model/create-request.ts';
 import { DAY } from '../model/duration.ts';
 import { mergeDeep } from '../model/json.ts';
+import type { SentPool } from '../model/nodes.ts';
 import type { AttemptRecord, ClusterRecord } from '../model/records.ts';
 import { ATTEMPT_LABEL, INSTANCE_LABEL } from './naming.ts';
-import { type FilledPool, poolsOf, valueAt, zonesIn } from './shape.ts';
+import { type FilledPool, poolsOf, valueAt } from './shape.ts';
 
 const OAUTH_SCOPES = ['https://www.googleapis.com/auth/cloud-platform'];
 const NO_UPGRADES_MS = 7 * DAY;
@@ -20,8 +21,8 @@ const OWN_POD_RANGE = [
 
 /** GKE's v1 Cluster for one attempt, in the REST API's JSON. Every send of an attempt is the same. */
 export function clusterRequestOf(
-  { plan: { shape, nodeServiceAccount }, labels }: Pick<ClusterRecord, 'plan' | 'labels'>,
-  attempt: Pick<AttemptRecord, 'id' | 'gkeName' | 'location' | 'startedAt'>,
+  { shape, plan: { nodeServiceAccount }, labels }: Pick<ClusterRecord, 'plan' | 'labels'> & { shape: ClusterShape },
+  attempt: Pick<AttemptRecord, 'id' | 'gkeName' | 'nodes' | 'startedAt'>,
   instanceId: string,
 ): Record<string, unknown> {
   const exclusion = {
@@ -37,7 +38,7 @@ export function clusterRequestOf(
       }
     : {
         nodePools: poolsOf(shape).map((pool) => nodePoolOf(pool, nodeServiceAccount)),
-        ipAllocationPolicy: podRangeOf(shape, attempt.location),
+        ipAllocationPolicy: podRangeOf(shape, attempt.nodes.zoneCount),
       };
   const cluster = {
     name: attempt.gkeName,
@@ -55,7 +56,30 @@ export function clusterRequestOf(
   return mergeDeep(cluster, shape.overrides ?? {});
 }
 
-function nodePoolOf(pool: FilledPool, defaultServiceAccount: string | undefined) {
+/** Read back from what would be sent, so that no override can slip past a rule. */
+export function sentPoolsOf(shape: ClusterShape): SentPool[] {
+  return poolsOf(shape).map((pool) => {
+    const { name, initialNodeCount: nodeCount, config } = nodePoolOf(pool);
+    const { machineType, diskSizeGb, diskType } = config;
+    const accelerators = config.accelerators?.map((each) => ({
+      type: each.acceleratorType,
+      count: Number(each.acceleratorCount ?? 1),
+    }));
+    const spot = Boolean(config.spot || valueAt(config, 'preemptible'));
+    return {
+      name,
+      machineType,
+      nodeCount,
+      maxNodes: pool.maxNodes ?? nodeCount,
+      spot,
+      diskSizeGb,
+      diskType,
+      accelerators,
+    };
+  });
+}
+
+function nodePoolOf(pool: FilledPool, defaultServiceAccount?: string) {
   const { machineType, spot, diskSizeGb, diskType, imageType, labels, taints } = pool;
   const nodePool = {
     name: pool.name,
@@ -78,7 +102,7 @@ function nodePoolOf(pool: FilledPool, defaultServiceAccount: string | undefined)
 }
 
 /** GKE's default is a /14, of which only about 31 fit in one network. */
-function podRangeOf(shape: ClusterShape, location: string) {
+function podRangeOf(shape: ClusterShape, zoneCount: number) {
   const { overrides } = shape;
   const hasOwnRange = OWN_POD_RANGE.some((path) => valueAt(overrides, path));
   if (hasOwnRange || valueAt(overrides, 'ipAllocationPolicy.useIpAliases') === false) return undefined;
@@ -92,7 +116,7 @@ function podRangeOf(shape: ClusterShape, location: string) {
     );
     // A node takes two addresses for each pod, and at least a /24.
     const perNode = 2 ** Math.ceil(Math.log2(Math.max(1, podsPerNode / 128)));
-    return ((pool.maxNodes ?? pool.nodeCount) + Math.max(1, surge)) * zonesIn(location) * perNode;
+    return ((pool.maxNodes ?? pool.nodeCount) + Math.max(1, surge)) * zoneCount * perNode;
   });
   const prefix = 24 - Math.ceil(Math.log2(slash24s.reduce((sum, count) => sum + count)));
   return {

@@ -79,16 +79,21 @@ export function failureOfOperation({ error, statusMessage, clusterConditions }: 
   return classify({ ...(error?.code && { code: error.code }), message }, conditions, 'GKE_ERROR');
 }
 
+export type Verdict = { state: 'usable' | 'pending' } | { state: 'broken'; error: Failure };
+
 /** What a create has come to, going by the cluster alone. A status that we don't know is not an end. */
-export function verdictOn({ status, statusMessage, conditions }: GkeCluster): 'usable' | 'pending' | Failure {
-  if (status === 'RUNNING' || status === 'RECONCILING') return 'usable';
-  if (status !== 'ERROR' && status !== 'DEGRADED' && status !== 'STOPPING') return 'pending';
+export function verdictOn({ status, statusMessage, conditions }: GkeCluster): Verdict {
+  if (status === 'RUNNING' || status === 'RECONCILING') return { state: 'usable' };
+  if (status !== 'ERROR' && status !== 'DEGRADED' && status !== 'STOPPING') return { state: 'pending' };
   const message = statusMessage || conditions?.[0]?.message || `The cluster's status is ${status}.`;
-  return classify(
-    { message },
-    (conditions ?? []).map(({ code }) => code),
-    'BRING_UP_FAILED',
-  );
+  return {
+    state: 'broken',
+    error: classify(
+      { message },
+      (conditions ?? []).map(({ code }) => code),
+      'BRING_UP_FAILED',
+    ),
+  };
 }
 
 const phraseCode = (message: string) => CODE_OF_PHRASE.find(([phrase]) => phrase.test(message))?.[1];

@@ -1,3 +1,5 @@
+import type { Failure } from '../model/failure.ts';
+import { failureOfOperation } from './failures.ts';
 import type { GkeOperation } from './transport.ts';
 
 export interface Progress {
@@ -5,6 +7,13 @@ export interface Progress {
   /** From 0 to 1. */
   progress?: number;
 }
+
+export type OperationStatus = ({ state: 'running' } & Progress) | { state: 'ended'; error?: Failure | undefined };
+
+export const statusOf = (operation: GkeOperation): OperationStatus =>
+  operation.status === 'DONE'
+    ? { state: 'ended', error: failureOfOperation(operation) }
+    : { state: 'running', ...progressOf(operation) };
 
 const STAGES = {
   CLUSTER_CONFIGURING: 'configuring',

@@ -2,9 +2,10 @@ import { MINUTE, SECOND } from '../model/duration.ts';
 import { backoffMs } from '../runtime/backoff.ts';
 import type { Clock, Random } from '../runtime/clock.ts';
 import { byDeadline, TIMED_OUT } from '../runtime/deadline.ts';
-import type { Budget, Lane } from './budget.ts';
+import type { Budget, Turn } from './budget.ts';
 import { isRateLimit } from './failures.ts';
 import { toMessage } from './messages.ts';
+import { statusOf } from './progress.ts';
 import { type GkeCluster, GkeError, type GkeMethod, type GkeTransport, GRPC } from './transport.ts';
 
 export interface ClusterAddress {
@@ -21,7 +22,7 @@ interface ProjectOptions {
   /** Aborts when this process stops driving the project. */
   signal: AbortSignal;
   /** Throws if this process may no longer act for the project. */
-  assertDriving(): void;
+  assertHeld(): void;
   onCall(method: GkeMethod, code: number): void;
 }
 
@@ -34,7 +35,7 @@ const RATE_LIMIT_BACKOFF = { initialMs: SECOND, maxMs: 16 * SECOND };
 
 /** The calls that Slipway makes in one project. Each draws on the budget, and ends in time even if GKE hangs. */
 export function createGkeProject(options: ProjectOptions) {
-  const { project, transport, budget, clock, random, signal, assertDriving, onCall } = options;
+  const { project, transport, budget, clock, random, signal, assertHeld, onCall } = options;
   const parentOf = (location: string) => `projects/${project}/locations/${location}`;
   const nameOf = ({ location, gkeName }: ClusterAddress) => `${parentOf(location)}/clusters/${gkeName}`;
   let rateLimitsInARow = 0;
@@ -45,7 +46,7 @@ export function createGkeProject(options: ProjectOptions) {
     timeoutMs: number,
     fieldMask?: string,
   ) {
-    assertDriving();
+    assertHeld();
     try {
       const call = transport(method, request, { timeoutMs, fieldMask });
       // The SDK's timeout doesn't cover fetching credentials, and its calls can't be aborted.
@@ -64,36 +65,37 @@ export function createGkeProject(options: ProjectOptions) {
     }
   }
 
-  async function read<Method extends GkeMethod>(lane: Lane, method: Method, request: object, fieldMask?: string) {
-    await budget.take(lane);
+  async function read<Method extends GkeMethod>(turn: Turn, method: Method, request: object, fieldMask?: string) {
+    await budget.take(turn);
     return send(method, request, method === 'ListClusters' ? LIST_TIMEOUT_MS : READ_TIMEOUT_MS, fieldMask);
   }
 
   return {
     /** Waits for the budget, and gives the call to make, so that the caller can record its intent in between. */
-    async prepareCreate() {
-      await budget.take('create');
+    async prepareCreate(turn: Turn) {
+      await budget.take(turn);
       return (location: string, cluster: object) =>
         send('CreateCluster', { parent: parentOf(location), cluster: toMessage('Cluster', cluster) }, WRITE_TIMEOUT_MS);
     },
 
-    async deleteCluster(address: ClusterAddress) {
-      await budget.take('delete');
+    async deleteCluster(turn: Turn, address: ClusterAddress) {
+      await budget.take(turn);
       return send('DeleteCluster', { name: nameOf(address) }, WRITE_TIMEOUT_MS);
     },
 
     /** Undefined only if GKE says that there is no such cluster. */
-    async findCluster(lane: Lane, address: ClusterAddress): Promise<GkeCluster | undefined> {
+    async findCluster(turn: Turn, address: ClusterAddress): Promise<GkeCluster | undefined> {
       try {
-        return await read(lane, 'GetCluster', { name: nameOf(address) });
+        return await read(turn, 'GetCluster', { name: nameOf(address) });
       } catch (error) {
         if (error instanceof GkeError && error.code === GRPC.NOT_FOUND) return undefined;
         throw error;
       }
     },
 
-    getOperation: (lane: Lane, location: string, name: string) =>
-      read(lane, 'GetOperation', { name: `${parentOf(location)}/operations/${name}` }),
+    /** Gives the read that the waiter repeats. */
+    operationReader: (location: string, name: string) => async (turn: Turn) =>
+      statusOf(await read(turn, 'GetOperation', { name: `${parentOf(location)}/operations/${name}` })),
 
     /** GKE may send more than the fields asked for. */
     async listClusters(fields: string[]) {
@@ -102,7 +104,7 @@ export function createGkeProject(options: ProjectOptions) {
         ...['name', 'location', 'zone', ...fields].map((field) => `clusters.${field}`),
       ];
       const { clusters, missingZones } = await read(
-        'poll',
+        { lane: 'poll' },
         'ListClusters',
         { parent: parentOf('-') },
         fieldMask.join(),
@@ -122,7 +124,9 @@ export function createGkeProject(options: ProjectOptions) {
     },
 
     async validVersions(location: string): Promise<string[]> {
-      return (await read('confirm', 'GetServerConfig', { name: parentOf(location) })).validMasterVersions ?? [];
+      return (
+        (await read({ lane: 'confirm' }, 'GetServerConfig', { name: parentOf(location) })).validMasterVersions ?? []
+      );
     },
   };
 }

@@ -5,7 +5,6 @@ import { invalid, quote } from '../model/refusal.ts';
 import { toMessage } from './messages.ts';
 
 const DEFAULT_MACHINE_TYPE = 'e2-standard-4';
-const ZONES_IN_A_REGION = 3;
 
 /** Fields that overrides can't set, each with the request field to use in its place. */
 const OWNED_IN_CLUSTER = {
@@ -32,9 +31,6 @@ const OWNED_IN_POOL = {
   'config.serviceAccount': 'serviceAccount',
 };
 
-export const regionOf = (location: string): string => location.split('-', 2).join('-');
-export const zonesIn = (location: string): number => (regionOf(location) === location ? ZONES_IN_A_REGION : 1);
-
 export const valueAt = (json: unknown, path: string): unknown =>
   path.split('.').reduce((value, key) => (isObject(value) ? value[key] : undefined), json);
 
@@ -48,13 +44,6 @@ export function poolsOf({ autopilot, nodePools = [{}] }: ClusterShape) {
   }));
 }
 export type FilledPool = ReturnType<typeof poolsOf>[number];
-
-export const maxNodesIn = (shape: ClusterShape, location: string): number =>
-  zonesIn(location) * poolsOf(shape).reduce((sum, pool) => sum + (pool.maxNodes ?? pool.nodeCount), 0);
-
-/** What a stockout is a stockout of. */
-export const machineTypesOf = (shape: ClusterShape): string[] =>
-  shape.autopilot ? ['autopilot'] : [...new Set(poolsOf(shape).map(({ machineType }) => machineType))];
 
 export function checkShape(shape: ClusterShape): void {
   if (shape.autopilot && shape.nodePools)

@@ -20,3 +20,16 @@ export const visibleTeam = (caller: Caller): string | undefined => (caller.role 
 
 export const canSee = (caller: Caller, { team }: { team?: string | undefined }): boolean =>
   caller.role !== 'user' || team === caller.team;
+
+/** Who is making one request, and how it is known again. */
+export interface Requester {
+  caller: Caller;
+  requestId?: string | undefined;
+  idempotencyKey?: string | undefined;
+}
+
+/** The team to filter a list on. A user who asks for another team's rows is given a name that no team can have. */
+export function teamFilter(caller: Caller, asked: string | undefined): string | undefined {
+  const own = visibleTeam(caller);
+  return own !== undefined && asked !== undefined && asked !== own ? '(none)' : (own ?? asked);
+}

@@ -6,12 +6,13 @@ import { Closed, Enum, OpenEnum, Text, TextMap, Time } from './fields.ts';
 export const LIVE_CLUSTER_STATES = ['PROVISIONING', 'READY', 'FAILED', 'DELETING'] as const;
 export const ClusterState = Enum([...LIVE_CLUSTER_STATES, 'DELETED'], {
   title: 'ClusterState',
-  description: "DELETED means that GKE confirmed every attempt's cluster gone. FAILED needs `keepOnFailure`.",
+  description:
+    "DELETED means that GKE confirmed every attempt's cluster gone, unless it was ABANDONED. FAILED needs `keepOnFailure`.",
 });
 export type ClusterState = Static<typeof ClusterState>;
 
 const DeleteReason = OpenEnum(
-  ['REQUESTED', 'EXPIRED', 'CREATE_FAILED', 'CANCELLED', 'VANISHED', 'ORPHANED', 'CLAIMED', 'RETIRED'],
+  ['REQUESTED', 'EXPIRED', 'CREATE_FAILED', 'CANCELLED', 'VANISHED', 'ORPHANED', 'ABANDONED', 'CLAIMED', 'RETIRED'],
   'Why it is being deleted. The last two end the entry of a warm cluster.',
 );
 export type DeleteReason = Static<typeof DeleteReason>;

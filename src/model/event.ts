@@ -19,11 +19,13 @@ const EventType = OpenEnum(
     'CLUSTER_UPDATED',
     'CLUSTER_DELETING',
     'CLUSTER_DELETED',
+    'CLUSTER_ABANDONED',
     'MANIFESTS_APPLIED',
     'SYNC_FAILED',
     'SYNC_RECOVERED',
     'DELETE_FAILED',
     'UNKNOWN_CLUSTER',
+    'DATABASE_REWOUND',
   ],
   'What happened.',
 );

@@ -5,24 +5,32 @@
 //
 // The store is the authority on what is wanted, and GKE on what exists. These records are stored as JSON, so renaming
 // a field or changing its meaning needs a migration.
-import type { ReconcileState } from '../runtime/reconcile-timer.ts';
 import type { ClusterState, DeleteReason } from './cluster.ts';
-import type { ClusterShape } from './create-request.ts';
 import type { EventType } from './event.ts';
 import type { Failure, GkeAnswer } from './failure.ts';
+import type { Nodes, SentPool } from './nodes.ts';
 import type { Attempt, OperationKind, OperationState } from './operation.ts';
 import type { ObjectStatus } from './workloads.ts';
 
-export interface ClusterRecord {
+/** The digest tells a cluster made from the pool's present settings from an outdated one. */
+export interface PoolVersion {
+  name: string;
+  digest: string;
+}
+
+export type Ownership =
+  /** `pool` is the one that the caller asked to claim from. */
+  | { owner: 'team'; team: string; pool?: PoolVersion | undefined }
+  | { owner: 'pool'; team?: undefined; pool: PoolVersion }
+  /** The sweep found it in GKE, and it is recorded only to be deleted. */
+  | { owner: 'nobody'; team?: undefined; pool?: undefined };
+
+export type ClusterRecord = Ownership & {
   id: string;
   name: string;
-  /** Unset for a warm cluster and for an orphan. */
-  team?: string;
   project: string;
   labels: Record<string, string>;
   annotations: Record<string, string>;
-  /** The digest tells a cluster made from the pool's present settings from an outdated one. */
-  pool?: { name: string; digest: string };
   state: ClusterState;
   plan: AttemptPlan;
   ttlMs: number;
@@ -37,11 +45,12 @@ export interface ClusterRecord {
   deleteReason?: DeleteReason;
   error?: Failure;
   sync: SyncState;
-}
+};
 
-/** What to ask GKE for, and how hard to try. */
+/** Where to try, and how hard. The cluster's whole shape can be large, and is stored apart. */
 export interface AttemptPlan {
-  shape: ClusterShape;
+  /** Autopilot has none. */
+  pools: SentPool[];
   locations: string[];
   /** For Autopilot, which has no node pools to name it on. */
   nodeServiceAccount?: string;
@@ -58,11 +67,23 @@ export interface ClusterAccess {
   caCertificate?: string;
 }
 
-export interface SyncState extends ReconcileState {
+export interface SyncState {
+  /** 0 is off. */
+  periodMs: number;
+  paused: boolean;
+  generation: number;
+  observedGeneration: number;
+  consecutiveFailures: number;
+  lastAt?: number;
+  /** In [0, 1). Drawn after each run and kept, so that the due time is the same after a restart. */
+  jitter: number;
   error?: Failure;
 }
 
 export type AttemptState = 'SENDING' | 'CREATING' | 'LIVE' | 'BROKEN' | 'DELETING' | 'GONE';
+
+/** What keeps an unwanted attempt's cluster from going. */
+export type Obstacle = { kind: 'busy'; gkeOperation?: string | undefined } | { kind: 'unanswered create' };
 
 export interface AttemptRecord {
   id: string;
@@ -72,8 +93,7 @@ export interface AttemptRecord {
   gkeName: string;
   cause: Attempt['cause'];
   state: AttemptState;
-  /** The most nodes that it can have, for the team's limit. */
-  maxNodes: number;
+  nodes: Nodes;
   startedAt: number;
   /** When the request budget first let CreateCluster through. */
   sentAt?: number;
@@ -82,25 +102,36 @@ export interface AttemptRecord {
   gkeOperation?: string;
   /** GKE's unique id for the cluster, once it has been usable. */
   gkeId?: string;
+  /** How far GKE says that the create has come. */
   stage?: string;
   progress?: number;
-  /** GKE's last error, while its calls are failing. */
-  trouble?: GkeAnswer;
+  /** Set while its calls are failing. */
+  lastError?: GkeAnswer;
   access?: ClusterAccess;
   endedAt?: number;
   error?: Failure;
+  /** How GKE failed the create, after Slipway had given the attempt up. */
+  lateError?: Failure;
   /** After a failure: the earliest start of the attempt that replaces it. */
   retryAt?: number;
   unwantedAt?: number;
   /** How often DeleteCluster has been answered, and the earliest time to go round again. */
   deletes?: { count: number; nextAt: number };
+  obstacle?: Obstacle;
   goneAt?: number;
+  /** It counts as GONE on an admin's word, and may still exist. */
+  isAbandoned?: true;
 }
 
 export type AttemptSummary = Pick<
   AttemptRecord,
   'location' | 'gkeName' | 'gkeOperation' | 'cause' | 'startedAt' | 'endedAt' | 'error'
 >;
+
+/** What holds back a create's next attempt. */
+export type Limit =
+  | { kind: 'team'; team: string; setting: 'maxClusters' | 'maxNodes'; max: number }
+  | { kind: 'project' | 'budget'; project: string; max: number };
 
 export interface OperationRecord {
   id: string;
@@ -112,6 +143,7 @@ export interface OperationRecord {
   team?: string;
   createdBy: string;
   requestId?: string;
+  /** For people. It is rendered from the rest at each change, and no rule reads it. */
   message: string;
   progress?: number;
   createdAt: number;
@@ -122,12 +154,11 @@ export interface OperationRecord {
   attempts: AttemptSummary[];
   objects: ObjectStatus[];
   error?: Failure;
-  /** The limit that holds back a create's next attempt. */
-  heldBy?: string;
+  heldBy?: Limit;
   /** How far its work inside the cluster has come. Unset if it has none. */
   work?: 'PENDING' | 'WRITING' | 'WAITING';
-  /** The last error seen, for a timeout to name. */
-  trouble?: GkeAnswer;
+  /** For a timeout to name. */
+  lastError?: GkeAnswer;
   tracked?: { location: string; gkeOperation: string };
 }
 
@@ -136,7 +167,7 @@ export interface EventRecord {
   at: number;
   type: EventType;
   message: string;
-  project: string;
+  project?: string;
   team?: string;
   clusterId?: string;
   operationId?: string;
@@ -145,21 +176,30 @@ export interface EventRecord {
   requestId?: string;
 }
 
-/** A cluster with its attempts and its open operations. They change together, under the cluster's version. */
+/** A cluster with its attempts and its open create or delete. They change together, under the cluster's version. */
 export interface ClusterFamily {
   cluster: ClusterRecord;
   attempts: AttemptRecord[];
   operations: OperationRecord[];
 }
 
+/** Operations of the other kinds have versions of their own, so that they never compete for their cluster's. */
+export const FAMILY_KINDS: readonly OperationKind[] = ['CREATE_CLUSTER', 'DELETE_CLUSTER'];
+
 export const isOpen = (operation: OperationRecord): boolean => operation.endedAt === undefined;
 
-/** Whether the cluster is on its way out, or gone. Its name is then free again. */
-export const isDoomed = ({ state }: ClusterRecord): boolean => state === 'DELETING' || state === 'DELETED';
+export const openOperation = ({ operations }: ClusterFamily, kind: OperationKind) =>
+  operations.find((operation) => operation.kind === kind && isOpen(operation));
+
+/** Whether the attempt may yet become a usable cluster. */
+export const isUnderWay = ({ state }: AttemptRecord): boolean => state === 'SENDING' || state === 'CREATING';
+
+/** Its name is then free again. */
+export const hasDeletionStarted = ({ state }: ClusterRecord): boolean => state === 'DELETING' || state === 'DELETED';
 
 export const operationEndedBy = ({ type, operationId }: EventRecord): string | undefined =>
   type.startsWith('OPERATION_') && type !== 'OPERATION_ACCEPTED' ? operationId : undefined;
 
 /** Whether the cluster was made from the pool's settings as they are now. */
-export const isFromPool = (cluster: ClusterRecord, pool: ClusterRecord['pool']): boolean =>
+export const isFromPool = (cluster: ClusterRecord, pool: PoolVersion | undefined): boolean =>
   pool !== undefined && cluster.pool?.name === pool.name && cluster.pool.digest === pool.digest;

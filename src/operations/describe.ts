@@ -1,59 +1,84 @@
 // Puts into words what an open operation is waiting for.
 
 import { lastFailure } from '../attempts/fallback.ts';
-import { copyAttempts, isContender } from '../clusters/transitions.ts';
 import { formatDuration } from '../model/duration.ts';
 import { type Failure, failure } from '../model/failure.ts';
-import type { AttemptRecord, ClusterFamily, OperationRecord } from '../model/records.ts';
+import {
+  type AttemptRecord,
+  type ClusterFamily,
+  isUnderWay,
+  type Limit,
+  type OperationRecord,
+} from '../model/records.ts';
 
 const MOST_OBJECTS_NAMED = 50;
 /** The share of a create's progress that GKE's part takes when workloads follow. */
 const GKE_SHARE = 0.8;
 
+export function copyAttempts({ attempts }: ClusterFamily, create: OperationRecord): void {
+  create.attempts = attempts.map(({ location, gkeName, gkeOperation, cause, startedAt, endedAt, error }) => ({
+    location,
+    gkeName,
+    gkeOperation,
+    cause,
+    startedAt,
+    endedAt,
+    error,
+  }));
+}
+
+/** For a create or a delete. */
 export function describe(family: ClusterFamily, operation: OperationRecord): void {
   const isCreate = operation.kind === 'CREATE_CLUSTER';
   if (isCreate) copyAttempts(family, operation);
-  if (operation.kind === 'DELETE_CLUSTER') describeDelete(family, operation);
-  else if (isCreate && !family.cluster.chosen) describeAttempts(family, operation);
-  else describeWork(operation, isCreate ? GKE_SHARE : 0);
+  if (!isCreate)
+    describeStages(
+      operation,
+      family.attempts.filter(({ state }) => state !== 'GONE'),
+    );
+  else if (!family.cluster.chosen) describeAttempts(family, operation);
+  else describeWork(operation);
 }
 
 export function advance(operation: OperationRecord, progress: number | undefined): void {
   if (progress !== undefined) operation.progress = Math.max(operation.progress ?? 0, Math.floor(progress * 100) / 100);
 }
 
-function stageOf({ state, stage, sentAt }: AttemptRecord) {
+function wordsOf(limit: Limit): string {
+  if (limit.kind === 'team') return `room in team ${limit.team} (${limit.setting} is ${limit.max})`;
+  if (limit.kind === 'project') return `room in project ${limit.project} (maxClusters is ${limit.max})`;
+  return `the GKE request budget of project ${limit.project} (${limit.max} a minute)`;
+}
+
+function stageOf({ state, stage = 'starting', sentAt, obstacle }: AttemptRecord) {
   if (state === 'SENDING') return sentAt === undefined ? 'its request budget' : 'its answer to the create';
-  return stage ?? (state === 'DELETING' ? 'deleting' : 'starting');
+  if (obstacle?.kind === 'busy') return `the cluster is busy with ${obstacle.gkeOperation ?? 'another operation'}`;
+  if (obstacle?.kind === 'unanswered create') return 'a create that got no answer may yet land';
+  return state === 'DELETING' ? 'deleting' : stage;
 }
 
 function describeStages(operation: OperationRecord, attempts: AttemptRecord[]) {
   const stages = attempts.map((attempt) => stageOf(attempt) + (attempts.length > 1 ? ` in ${attempt.location}` : ''));
   operation.message = `Waiting for GKE: ${stages.join(', ')}`;
-  operation.trouble = attempts.find(({ trouble }) => trouble)?.trouble;
-}
-
-function describeDelete({ attempts }: ClusterFamily, operation: OperationRecord) {
-  describeStages(
-    operation,
-    attempts.filter(({ state }) => state !== 'GONE'),
-  );
+  operation.lastError = attempts.find(({ lastError }) => lastError)?.lastError;
 }
 
 function describeAttempts(family: ClusterFamily, create: OperationRecord) {
-  const contenders = family.attempts.filter(isContender);
-  if (contenders.length > 0) {
-    describeStages(create, contenders);
-    if (create.heldBy) create.message += `; a hedge is waiting for ${create.heldBy}`;
-    for (const { progress } of contenders) advance(create, progress && progress * (create.work ? GKE_SHARE : 0.99));
+  const limit = create.heldBy && wordsOf(create.heldBy);
+  const underWay = family.attempts.filter(isUnderWay);
+  if (underWay.length > 0) {
+    describeStages(create, underWay);
+    if (limit) create.message += `; a hedge is waiting for ${limit}`;
+    for (const { progress } of underWay) advance(create, progress && progress * (create.work ? GKE_SHARE : 0.99));
   } else {
-    create.message = `Waiting for ${create.heldBy ?? (create.state === 'QUEUED' ? 'its turn' : 'the next attempt')}`;
+    create.message = `Waiting for ${limit ?? (create.state === 'QUEUED' ? 'its turn' : 'the next attempt')}`;
   }
-  if (contenders.length === 0 || !create.trouble) create.trouble = lastFailure(family)?.gke;
+  if (underWay.length === 0 || !create.lastError) create.lastError = lastFailure(family)?.gke;
 }
 
-function describeWork(operation: OperationRecord, progressSoFar: number) {
+export function describeWork(operation: OperationRecord): void {
   const { objects, work, kind } = operation;
+  const progressSoFar = kind === 'CREATE_CLUSTER' ? GKE_SHARE : 0;
   const pending = objects.filter(({ state }) => state === 'PENDING').length;
   if (work !== 'WAITING') {
     operation.message = `Waiting for the cluster to take the ${kind === 'PATCH_OBJECT' ? 'patch' : 'manifests'}`;
@@ -67,7 +92,7 @@ function describeWork(operation: OperationRecord, progressSoFar: number) {
 
 /** Says what was being waited for, and the last error seen. */
 export function timeoutOf(operation: OperationRecord, now: number): Failure {
-  const { message, trouble, objects, createdAt, deadline } = operation;
+  const { message, lastError, objects, createdAt, deadline } = operation;
   const pending = objects
     .filter(({ state }) => state === 'PENDING')
     .map(
@@ -82,7 +107,7 @@ export function timeoutOf(operation: OperationRecord, now: number): Failure {
     `It was ${message.replace(/^W/, 'w')}.`,
     pending.length > 0 &&
       `Not ready: ${pending.slice(0, MOST_OBJECTS_NAMED).join('; ')}${unnamed > 0 ? `; and ${unnamed} more` : ''}.`,
-    trouble && `Last error: ${trouble.message}`,
+    lastError && `Last error: ${lastError.message}`,
   ];
-  return failure('TIMEOUT', sentences.filter(Boolean).join(' '), trouble?.code === undefined ? undefined : trouble);
+  return failure('TIMEOUT', sentences.filter(Boolean).join(' '), lastError?.code === undefined ? undefined : lastError);
 }

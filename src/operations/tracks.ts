@@ -1,46 +1,66 @@
-import { endOperation } from '../clusters/transitions.ts';
-import { failureOfCall, failureOfOperation } from '../gke/failures.ts';
+// Tracks follow GKE operations that others started. They never write to GKE.
+import { allowedProject, readTimeout } from '../clusters/plan.ts';
+import type { Uses } from '../dependencies.ts';
+import { failureOfCall } from '../gke/failures.ts';
+import type { Requester } from '../model/caller.ts';
+import type { TrackRequest } from '../model/operation.ts';
 import { isOpen, type OperationRecord } from '../model/records.ts';
-import type { Steps } from '../runtime/steps.ts';
-import type { Term } from '../server/term.ts';
-import type { Change } from '../store/change.ts';
-import { advance, timeoutOf } from './describe.ts';
-import type { Sighting } from './waiter.ts';
+import { invalid, quote } from '../model/refusal.ts';
+import type { Next } from '../runtime/steps.ts';
+import { requireRoom } from '../scheduling/backlog.ts';
+import { advance } from './describe.ts';
+import { editOperation } from './edit.ts';
+import { startOnce } from './idempotency.ts';
+import { acceptOperation, failed, originOf, succeeded } from './transitions.ts';
 
-/** Follows GKE operations that others started. It never writes to GKE. */
-export function createTrackSteps({ watcher, change, createSteps }: Term): Steps {
-  const steps = createSteps(async (id) => {
-    const track = await change(async (draft) => {
-      const stored = await draft.track(id);
-      if (stored && isOpen(stored)) record(draft, stored, watcher.sighting(id));
-      return stored;
-    });
-    if (!track?.tracked || !isOpen(track)) {
-      watcher.forget(id);
-      return 'rest';
-    }
-    watcher.watch(id, track.tracked, () => steps.wake(id));
-    return { at: track.deadline };
-  });
-  return steps;
+/** A link names its project by number, so only its location can be checked. */
+function bareNameOf({ gkeOperation, location }: TrackRequest): string {
+  const linked = /\/(?:zones|locations)\/([^/]+)\/operations\//.exec(gkeOperation)?.[1] ?? location;
+  if (linked !== location) throw invalid('location', `must be that of the operation's link, ${quote(linked)}.`);
+  return gkeOperation.slice(gkeOperation.lastIndexOf('/') + 1);
 }
 
-function record(change: Change, track: OperationRecord, sighting: Sighting | undefined) {
-  if (change.now >= track.deadline) return endOperation({ change }, track, timeoutOf(track, change.now));
-  switch (sighting?.state) {
-    case 'unreadable':
-      return endOperation({ change }, track, failureOfCall(sighting.error));
-    case 'ended':
-      return endOperation(
-        { change },
-        track,
-        failureOfOperation(sighting.operation ?? {}) ?? 'The GKE operation succeeded',
-      );
-    case 'running':
-      if (sighting.stage) track.message = `Waiting for GKE: ${sighting.stage}`;
-      track.trouble = sighting.trouble;
-      return advance(track, sighting.progress);
-    default:
-      return undefined;
+export function trackOperation(
+  { settings, store, newId }: Uses<'settings' | 'store' | 'newId'>,
+  requester: Requester,
+  request: TrackRequest,
+): Promise<OperationRecord> {
+  const { team } = requester.caller;
+  return startOnce(store, requester, ['track', request], async () => {
+    const project = allowedProject(settings, request.project, team);
+    const timeoutMs = readTimeout(request.timeout ?? '20m');
+    const tracked = { location: request.location, gkeOperation: bareNameOf(request) };
+    return (change) => {
+      requireRoom.forTrack(change, team);
+      const fields = { id: newId('op'), project, team, tracked, message: `Waiting for GKE: ${tracked.gkeOperation}` };
+      const track = acceptOperation({ change, origin: originOf(requester) }, { ...fields, kind: 'TRACK' }, timeoutMs);
+      change.addOperation(track);
+      return track;
+    };
+  });
+}
+
+export async function stepTrack(
+  { store, gke, waiter }: Uses<'store' | 'gke' | 'waiter'>,
+  id: string,
+  wake: () => void,
+): Promise<Next> {
+  const track = await store.operation(id);
+  if (!track?.tracked || !isOpen(track)) {
+    waiter.forget(id);
+    return 'rest';
   }
+  const { location, gkeOperation } = track.tracked;
+  const status = waiter.follow(id, { read: gke.operationReader(location, gkeOperation), team: track.team }, wake);
+  await store.change((change) =>
+    editOperation(change, track, (stored, finish) => {
+      if (status.state === 'unreadable') return finish(failed(failureOfCall(status.error)));
+      if (status.state === 'ended')
+        return finish(status.error ? failed(status.error) : succeeded('The GKE operation succeeded'));
+      if (status.stage) stored.message = `Waiting for GKE: ${status.stage}`;
+      stored.lastError = status.lastError;
+      return advance(stored, status.progress);
+    }),
+  );
+  return 'rest';
 }

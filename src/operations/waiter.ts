@@ -1,217 +1,192 @@
-// Follows all of one project's GKE operations on one ticker, and only reports what it sees.
+// The waiter follows all of one project's long-running operations on one ticker. Creates, deletes and tracks all wait
+// through it, and its whole policy is here. It only reports: the steps decide what a status means.
 //
-// With few operations it reads each on every tick. With more, one ListClusters per tick hints at which have ended, and
-// those are read. GetOperation stays the truth: every operation is also read in rotation, in case the hint is wrong.
-import type { Logger } from 'pino';
-import type { Budget, Lane } from '../gke/budget.ts';
+//   When to read         Each operation on every tick. With many, only those that hints.ts points at, and one in rotation.
+//   A failed read        Never fails the operation. It is read again, with backoff.
+//   Going by the cluster After a refusal, or three failed reads in a row, the cluster's status decides.
+//   When time is up      At `timesOutAt`, whatever GKE is doing. deadlines.ts sleeps until then.
+import type { Uses } from '../dependencies.ts';
+import type { Budget, Lane, Turn } from '../gke/budget.ts';
 import { answerOf, isTransient } from '../gke/failures.ts';
-import { type Progress, progressOf } from '../gke/progress.ts';
-import type { GkeProject } from '../gke/project.ts';
-import { GkeError, type GkeOperation, GRPC } from '../gke/transport.ts';
+import type { OperationStatus } from '../gke/progress.ts';
+import { GkeError, GRPC } from '../gke/transport.ts';
+import { SECOND } from '../model/duration.ts';
 import type { GkeAnswer } from '../model/failure.ts';
+import type { OperationRecord } from '../model/records.ts';
 import { backoffMs } from '../runtime/backoff.ts';
-import type { Clock, Random } from '../runtime/clock.ts';
 import { runTicker } from '../runtime/ticker.ts';
+import { type BusyCluster, createHints } from './hints.ts';
 
 export interface Target {
-  location: string;
-  /** Unset if it isn't known, and the cluster's status must tell. */
-  gkeOperation?: string | undefined;
-  /** The cluster, its status for as long as the operation runs, and the lane of the work that waits for it. */
-  cluster?: { gkeName: string; busyStatus: string; lane: Lane };
+  /** Reads the operation. Unset if its name isn't known, and the cluster must tell. */
+  read?: ((turn: Turn) => Promise<OperationStatus>) | undefined;
+  /** With the lane of the work that waits for it. */
+  cluster?: BusyCluster & { lane: Lane };
+  team?: string | undefined;
 }
 
-export type Sighting =
-  | ({ state: 'running'; trouble?: GkeAnswer | undefined } & Progress)
-  /** `operation` is unset if it was the cluster's status that told. */
-  | { state: 'ended'; operation?: GkeOperation }
-  /** Only for a target with no cluster to fall back on. */
+export type WaitStatus =
+  | (OperationStatus & { lastError?: GkeAnswer })
+  /** Only for a target with no cluster to go by. */
   | { state: 'unreadable'; error: GkeError };
 
-export interface Watcher {
-  /** Starts to follow the target, unless the key is followed already, and gives the latest sighting. */
-  watch(key: string, target: Target, onNews: () => void): Sighting;
-  sighting(key: string): Sighting | undefined;
+export interface Waiter {
+  /** Starts to follow the target, unless the key is followed already, and gives its status. */
+  follow(key: string, target: Target, onChange: () => void): WaitStatus;
+  statusOf(key: string): WaitStatus | undefined;
   forget(key: string): void;
 }
 
-interface Watch {
-  target: Target;
-  onNews(): void;
-  sighting: Sighting;
+interface Wait extends Target {
+  onChange(): void;
+  forgotten: AbortController;
+  status: WaitStatus;
   isReading: boolean;
-  lastReadAt: number;
-  /** Reads in a row that failed, or that a hint promised an end and didn't find one. */
-  misses: number;
-  refusals: number;
+  readAt: number;
   notBefore: number;
+  /** Reads in a row that failed, or that a hint promised an end and that found none. */
+  misses: number;
+  /** Of the operation itself, in a row. */
+  failedReads: number;
+  goesByClusterUntil: number;
 }
 
-interface WatcherOptions {
-  gke: GkeProject;
-  budget: Budget;
-  intervalMs: number;
-  clock: Clock;
-  random: Random;
-  log: Logger;
-  signal: AbortSignal;
-  onTick(durationMs: number): void;
-}
+const MOST_FAILED_READS = 3;
+/** The operation is then tried again, since only it tells of progress. */
+const BY_CLUSTER_MS = 30 * SECOND;
+const LONGEST_BACKOFF_MS = 5 * SECOND;
 
 const MOST_READ_EVERY_TICK = 2;
-/** A list over all locations can take seconds. Beyond this it counts as slow, and operations are read one by one. */
-const LIST_PATIENCE_MS = 5000;
-const TICKS_BETWEEN_ROTATED_READS = 4;
+const ROTATION = { ticksBetweenReadsOfOne: 4, ticksBetweenTurnsUnderLoad: 8 };
 /** Reads on the off chance join the budget's line only while it is short, so that the list doesn't wait long. */
 const LONGEST_POLL_LINE = 2;
-const TICKS_FOR_A_ROTATION_UNDER_LOAD = 8;
-const WORK_LANES: Lane[] = ['delete', 'confirm'];
-const MOST_REFUSALS = 3;
-const LONGEST_BACKOFF_MS = 5000;
 
-export function createWatcher({
-  gke,
-  budget,
-  intervalMs,
-  clock,
-  random,
-  log,
-  signal,
-  onTick,
-}: WatcherOptions): Watcher {
-  const watches = new Map<string, Watch>();
+/**
+ * A create that has spent half its time queued gives up. Otherwise overload would start every create just before its
+ * deadline, and none would succeed.
+ */
+export const timesOutAt = ({ state, createdAt, deadline }: OperationRecord): number =>
+  state === 'QUEUED' ? Math.ceil((createdAt + deadline) / 2) : deadline;
+
+export function createWaiter(
+  uses: Uses<'gke' | 'counters' | 'clock' | 'random' | 'log'>,
+  { budget, intervalMs, signal }: { budget: Budget; intervalMs: number; signal: AbortSignal },
+): Waiter {
+  const { gke, counters, clock, random, log } = uses;
   const backoff = { initialMs: intervalMs, maxMs: Math.max(intervalMs, LONGEST_BACKOFF_MS) };
-  const list = { isReading: false, freshUntil: 0, failures: 0, notBefore: 0, covers: (_location: string) => true };
+  const hints = createHints(uses, backoff, onHint);
+  const waits = new Map<string, Wait>();
+  let ticker: AbortController | undefined;
   let ticks = 0;
-  let ticking: AbortController | undefined;
 
-  const running = () => [...watches.values()].filter(({ sighting }) => sighting.state === 'running');
-  const mayRead = (watch: Watch) => !watch.isReading && clock.now() >= watch.notBefore;
+  const mayRead = (wait: Wait) => wait.status.state === 'running' && !wait.isReading && clock.now() >= wait.notBefore;
 
   function tick() {
     const startedAt = performance.now();
-    const all = running();
-    if (all.length === 0) return stopTicking();
+    const running = [...waits.values()].filter(({ status }) => status.state === 'running');
+    if (running.length === 0) return stopTicking();
+    hints.refresh(running.length > MOST_READ_EVERY_TICK ? running : []);
 
-    const usesHints = all.length > MOST_READ_EVERY_TICK && all.some(({ target }) => target.cluster);
-    // The first list gets its time to answer before it counts as slow.
-    if (!usesHints) list.freshUntil = 0;
-    else list.freshUntil ||= clock.now() + intervalMs + LIST_PATIENCE_MS;
-    const isHinted = ({ target }: Watch) =>
-      target.cluster && clock.now() < list.freshUntil && list.covers(target.location);
-
-    const longestUnread = all.filter(mayRead).sort((a, b) => a.lastReadAt - b.lastReadAt);
+    const longestUnread = running.filter(mayRead).sort((a, b) => a.readAt - b.readAt);
     // Under overload the budget is better spent on finishing work, so the rotation slows down.
-    const isWorkWaiting = WORK_LANES.some((lane) => budget.waiting(lane) > 0);
-    const rotates = ++ticks % (isWorkWaiting ? TICKS_FOR_A_ROTATION_UNDER_LOAD : 1) === 0;
-    const rotated = rotates ? longestUnread.find(isHinted) : undefined;
-    for (const watch of longestUnread) {
+    const isWorkWaiting = budget.waiting('delete') + budget.waiting('confirm') > 0;
+    const rotates = ++ticks % (isWorkWaiting ? ROTATION.ticksBetweenTurnsUnderLoad : 1) === 0;
+    const inTurn = rotates ? longestUnread.find(hints.covers) : undefined;
+    for (const wait of longestUnread) {
       if (budget.waiting('poll') >= LONGEST_POLL_LINE) break;
-      const isTurn = watch === rotated && clock.now() - watch.lastReadAt >= TICKS_BETWEEN_ROTATED_READS * intervalMs;
-      if (isTurn || !isHinted(watch)) void read(watch);
+      const isRotated = wait === inTurn && clock.now() - wait.readAt >= ROTATION.ticksBetweenReadsOfOne * intervalMs;
+      if (isRotated || !hints.covers(wait)) void poll(wait, { isHinted: false });
     }
-    if (usesHints && !list.isReading && clock.now() >= list.notBefore) void readHints(all);
-    onTick(performance.now() - startedAt);
+    counters.waiterTick(performance.now() - startedAt);
   }
 
-  /** Takes the watches from before the call, since a list says nothing of a cluster that is newer than it. */
-  async function readHints(candidates: Watch[]) {
-    list.isReading = true;
-    try {
-      const { find, covers } = await gke.listClusters(['status']);
-      Object.assign(list, { covers, failures: 0, freshUntil: clock.now() + intervalMs + LIST_PATIENCE_MS });
-      for (const watch of candidates) {
-        const { location, cluster } = watch.target;
-        if (!cluster || !covers(location) || watch.sighting.state !== 'running') continue;
-        const looksEnded = find({ location, gkeName: cluster.gkeName })?.status !== cluster.busyStatus;
-        if (looksEnded && mayRead(watch)) void read(watch, { isHinted: true });
-        // An earlier false hint must not delay the true one.
-        if (!looksEnded && !watch.sighting.trouble) Object.assign(watch, { misses: 0, notBefore: 0 });
-      }
-    } catch (err) {
-      list.notBefore = clock.now() + backoffMs(backoff, ++list.failures, random);
-      log.debug({ err }, 'Cannot list clusters; reading operations one by one');
-    } finally {
-      list.isReading = false;
-    }
+  function onHint(wait: Wait, looksEnded: boolean) {
+    if (looksEnded && mayRead(wait)) void poll(wait, { isHinted: true });
+    // An earlier false hint must not delay the true one.
+    if (!looksEnded && !('lastError' in wait.status)) Object.assign(wait, { misses: 0, notBefore: 0 });
   }
 
-  async function read(watch: Watch, { isHinted = false } = {}) {
-    watch.isReading = true;
+  async function poll(wait: Wait, { isHinted }: { isHinted: boolean }) {
+    wait.isReading = true;
     // A first hint is nearly always right, so that read finishes the work, and needn't wait behind polls.
-    const lane = (isHinted && watch.misses === 0 && watch.target.cluster?.lane) || 'poll';
-    const sighting = await look(watch.target, lane).catch((error) => afterError(watch, error));
-    const hasFailed = sighting.state === 'running' && sighting.trouble !== undefined;
-    watch.misses = hasFailed || isHinted ? watch.misses + 1 : 0;
-    watch.notBefore = watch.misses > 0 ? clock.now() + backoffMs(backoff, watch.misses, random) : 0;
-    if (!hasFailed) watch.refusals = 0;
-    watch.lastReadAt = clock.now();
-    watch.isReading = false;
-    if (signal.aborted || JSON.stringify(sighting) === JSON.stringify(watch.sighting)) return;
-    watch.sighting = sighting;
-    watch.onNews();
+    const lane = (isHinted && wait.misses === 0 && wait.cluster?.lane) || 'poll';
+    const turn = { lane, team: wait.team, signal: wait.forgotten.signal };
+    const status = await read(wait, turn).catch((error) => afterFailedRead(wait, error));
+    wait.misses = isHinted || 'lastError' in status ? wait.misses + 1 : 0;
+    wait.notBefore = wait.misses > 0 ? clock.now() + backoffMs(backoff, wait.misses, random) : 0;
+    Object.assign(wait, { isReading: false, readAt: clock.now() });
+    if (signal.aborted || turn.signal.aborted || JSON.stringify(status) === JSON.stringify(wait.status)) return;
+    wait.status = status;
+    wait.onChange();
   }
 
-  async function look({ location, gkeOperation, cluster }: Target, lane: Lane): Promise<Sighting> {
-    if (gkeOperation === undefined && cluster) {
-      const found = await gke.findCluster(lane, { location, gkeName: cluster.gkeName });
-      return found?.status === cluster.busyStatus ? { state: 'running' } : { state: 'ended' };
-    }
-    const operation = await gke.getOperation(lane, location, gkeOperation ?? '');
-    log.debug({ gkeOperation, status: operation.status }, 'Polled a GKE operation');
-    return operation.status === 'DONE' ? { state: 'ended', operation } : { state: 'running', ...progressOf(operation) };
-  }
-
-  function afterError(watch: Watch, thrown: unknown): Sighting {
-    const error = thrown instanceof GkeError ? thrown : new GkeError(GRPC.UNKNOWN, String(thrown));
-    const { gkeOperation, cluster } = watch.target;
-    if (gkeOperation !== undefined && !isTransient(error) && error.code !== GRPC.RESOURCE_EXHAUSTED) {
-      if (!cluster && ++watch.refusals >= MOST_REFUSALS) return { state: 'unreadable', error };
-      if (cluster) {
-        log.warn({ gkeOperation, gke: answerOf(error) }, "Cannot read a GKE operation; going by its cluster's status");
-        watch.target = { ...watch.target, gkeOperation: undefined };
+  async function read(wait: Wait, turn: Turn): Promise<WaitStatus> {
+    const { cluster } = wait;
+    if (wait.read && clock.now() >= wait.goesByClusterUntil) {
+      try {
+        const status = await wait.read(turn);
+        wait.failedReads = 0;
+        return status;
+      } catch (error) {
+        if (!(error instanceof GkeError)) throw error;
+        const isRefused = !isTransient(error) && error.code !== GRPC.RESOURCE_EXHAUSTED;
+        if (cluster || isRefused) wait.failedReads++;
+        const isHopeless = wait.failedReads >= MOST_FAILED_READS;
+        if (!cluster && isRefused && isHopeless) return { state: 'unreadable', error };
+        if (!cluster || !(isRefused || isHopeless)) throw error;
+        if (wait.goesByClusterUntil === 0) {
+          log.warn({ ...cluster, gke: answerOf(error) }, "Cannot read a GKE operation; going by its cluster's status");
+        }
+        wait.goesByClusterUntil = clock.now() + BY_CLUSTER_MS;
       }
     }
-    log.debug({ gkeOperation, gke: answerOf(error) }, 'A poll failed');
-    return { ...watch.sighting, state: 'running', trouble: answerOf(error) };
+    const found = cluster && (await gke.findCluster(turn, cluster));
+    return { state: found && found.status === cluster?.busyStatus ? 'running' : 'ended' };
+  }
+
+  function afterFailedRead({ status }: Wait, error: unknown): WaitStatus {
+    const lastError = error instanceof GkeError ? answerOf(error) : { code: GRPC.UNKNOWN, message: String(error) };
+    log.debug({ gke: lastError }, 'A poll failed');
+    return { ...status, state: 'running', lastError };
   }
 
   function startTicking() {
-    if (ticking || signal.aborted) return;
-    ticking = new AbortController();
-    const onError = (err: unknown) => log.error({ err }, "The watcher's tick failed");
-    void runTicker(tick, { clock, intervalMs, signal: ticking.signal, onError });
+    if (ticker || signal.aborted) return;
+    ticker = new AbortController();
+    const onError = (err: unknown) => log.error({ err }, "The waiter's tick failed");
+    void runTicker(tick, { clock, intervalMs, signal: ticker.signal, onError });
   }
 
   function stopTicking() {
-    ticking?.abort();
-    ticking = undefined;
-    list.freshUntil = 0;
+    ticker?.abort();
+    ticker = undefined;
+    hints.refresh([]);
   }
   signal.addEventListener('abort', stopTicking);
 
   return {
-    watch(key, target, onNews) {
-      const known = watches.get(key);
-      if (known) return known.sighting;
-      const sighting: Sighting = { state: 'running' };
-      const now = clock.now();
-      // It has only just started, and a read now would be wasted.
-      const notBefore = now + intervalMs / 2;
-      watches.set(key, {
-        target,
-        onNews,
-        sighting,
+    follow(key, target, onChange) {
+      const wait = waits.get(key) ?? {
+        ...target,
+        onChange,
+        forgotten: new AbortController(),
+        status: { state: 'running' },
         isReading: false,
-        lastReadAt: now,
+        readAt: clock.now(),
+        // It has only just started, and a read now would be wasted.
+        notBefore: clock.now() + intervalMs / 2,
         misses: 0,
-        refusals: 0,
-        notBefore,
-      });
+        failedReads: 0,
+        goesByClusterUntil: 0,
+      };
+      waits.set(key, wait);
       startTicking();
-      return sighting;
+      return wait.status;
     },
-    sighting: (key) => watches.get(key)?.sighting,
-    forget: (key) => void watches.delete(key),
+    statusOf: (key) => waits.get(key)?.status,
+    forget(key) {
+      waits.get(key)?.forgotten.abort();
+      waits.delete(key);
+    },
   };
 }

@@ -1,10 +1,8 @@
 import { setMaxListeners } from 'node:events';
-import type { Context } from '../dependencies.ts';
-import { SECOND } from '../model/duration.ts';
-import { startDriver } from '../server/driver.ts';
-import { createTerm } from '../server/term.ts';
+import type { Logger } from 'pino';
 import { LeaseLost } from '../store/database.ts';
-import type { Lease } from '../store/leases.ts';
+import type { Lease, Leases } from '../store/leases.ts';
+import type { Clock } from './clock.ts';
 import { runTicker } from './ticker.ts';
 
 export interface LeaseTimes {
@@ -12,100 +10,99 @@ export interface LeaseTimes {
   renewalMs: number;
 }
 
-/** Another replica takes over within their sum. */
-const AMONG_REPLICAS: LeaseTimes = { durationMs: 6 * SECOND, renewalMs: SECOND };
-/** Nobody is waiting to take over, and a renewal can stand in line behind a burst of writes. */
-const ALONE: LeaseTimes = { durationMs: 30 * SECOND, renewalMs: SECOND };
-
-interface Holding {
+export interface HeldLease {
   lease: Lease;
-  validUntil: number;
+  /** Aborts when the lease is given up or lost. */
+  signal: AbortSignal;
+  /** Throws once the lease may have run out by this process's own clock, as it has after a long pause. */
+  assertHeld(): void;
+}
+
+export interface Leader {
+  /** Stored with each renewal, for every replica to report. */
   callsInLastMinute(): number;
   stop(): Promise<void>;
 }
 
-/** Drives the project whenever this process can hold its lease, until the signal aborts. */
-export async function leadProject(
-  context: Context,
-  project: string,
-  signal: AbortSignal,
-  times = context.store.isShared ? AMONG_REPLICAS : ALONE,
-) {
-  const { store, clock } = context;
-  const log = context.log.child({ project });
-  let holding: Holding | undefined;
-  /** A lease that this process stopped using, and that others would otherwise have to wait out. */
-  let abandoned: Lease | undefined;
-  let isFailing = false;
+interface LeadershipOptions {
+  project: string;
+  leases: Leases;
+  times: LeaseTimes;
+  clock: Clock;
+  log: Logger;
+  signal: AbortSignal;
+}
 
-  function take(lease: Lease, validUntil: number): Holding {
+/** Runs a leader whenever this process can hold the project's lease, until the signal aborts. */
+export async function leadWhileLeased(
+  startLeader: (held: HeldLease) => Leader,
+  { project, leases, times, clock, log, signal }: LeadershipOptions,
+): Promise<void> {
+  let leading: { lease: Lease; leader: Leader; ending: AbortController } | undefined;
+  let validUntil = 0;
+  /** A lease that this process stopped using, and that others would otherwise have to wait out. */
+  let unreleased: Lease | undefined;
+  let isFailing = false;
+  const lost = () => new LeaseLost(`The lease on ${project} has ended`);
+
+  function lead(lease: Lease) {
     const ending = new AbortController();
     // Every call in flight listens to it.
     setMaxListeners(0, ending.signal);
-    const assertDriving = () => {
-      if (ending.signal.aborted || clock.now() >= taken.validUntil)
-        throw new LeaseLost(`The lease on ${project} has ended`);
+    const assertHeld = () => {
+      if (ending.signal.aborted || clock.now() >= validUntil) throw lost();
     };
-    const term = createTerm(context, { lease, signal: ending.signal, assertDriving, renewalMs: times.renewalMs });
-    const taken: Holding = {
-      lease,
-      validUntil,
-      callsInLastMinute: term.budget.callsInLastMinute,
-      stop() {
-        ending.abort(new LeaseLost(`The lease on ${project} has ended`));
-        return stopDriver();
-      },
-    };
-    const stopDriver = startDriver(term);
-    log.info({ epoch: lease.epoch, expiryPauseMs: lease.expiryPauseMs }, 'Driving the project');
-    return taken;
+    leading = { lease, ending, leader: startLeader({ lease, signal: ending.signal, assertHeld }) };
+    log.info({ epoch: lease.epoch }, 'Driving the project');
   }
 
   async function stepDown() {
-    const ended = holding;
-    holding = undefined;
-    abandoned = ended?.lease ?? abandoned;
-    await ended?.stop();
+    if (!leading) return;
+    const { lease, leader, ending } = leading;
+    [leading, unreleased] = [undefined, lease];
+    ending.abort(lost());
+    await leader.stop();
   }
 
   async function release() {
-    if (abandoned) await store.releaseLease(abandoned);
-    abandoned = undefined;
+    if (unreleased) await leases.releaseLease(unreleased);
+    unreleased = undefined;
   }
 
-  async function tick() {
-    const validUntil = clock.now() + times.durationMs;
-    if (holding) {
+  async function claimOrRenew() {
+    const askedAt = clock.now();
+    if (leading) {
+      const { lease, leader } = leading;
       const isKept =
-        clock.now() < holding.validUntil &&
-        (await store.renewLease(holding.lease, times.durationMs, holding.callsInLastMinute()));
-      if (isKept && clock.now() < holding.validUntil) holding.validUntil = validUntil;
+        askedAt < validUntil && (await leases.renewLease(lease, times.durationMs, leader.callsInLastMinute()));
+      if (isKept && clock.now() < validUntil) validUntil = askedAt + times.durationMs;
       else {
         log.warn("Lost the project's lease");
         await stepDown();
       }
-    } else {
-      await release();
-      const lease = await store.claimLease(project, times.durationMs);
-      if (lease && signal.aborted) abandoned = lease;
-      else if (lease) holding = take(lease, validUntil);
+      return;
     }
-    isFailing = false;
+    await release();
+    const lease = await leases.claimLease(project, times.durationMs);
+    validUntil = askedAt + times.durationMs;
+    if (lease && signal.aborted) unreleased = lease;
+    else if (lease) lead(lease);
   }
 
-  /** Callers couldn't reach the database either. Starting a new term is what measures that outage for expiry. */
-  async function tickOrStepDown() {
+  async function tick() {
     try {
-      await tick();
+      await claimOrRenew();
+      isFailing = false;
     } catch (err) {
       if (!isFailing) log.error({ err }, 'Cannot reach the database; the project waits until it is back');
       isFailing = true;
+      // Callers couldn't reach it either, and claiming the lease anew is what records that outage.
       await stepDown();
     }
   }
 
   const onError = (err: unknown) => log.error({ err }, 'Cannot stop driving the project');
-  await runTicker(tickOrStepDown, { clock, intervalMs: times.renewalMs, signal, onError });
+  await runTicker(tick, { clock, intervalMs: times.renewalMs, signal, onError });
   await stepDown();
   await release().catch((err) => log.warn({ err }, 'Cannot release the lease; it will run out'));
 }

@@ -5,11 +5,15 @@ import { byDeadline } from './deadline.ts';
 /** What a step wants next. It runs again sooner if it is woken. */
 export type Next = 'rest' | 'back off' | { at: number };
 
+export type Step = (key: string, signal: AbortSignal) => Promise<Next>;
+
 export interface Steps {
-  /** Runs the key's step now, or once more after the run that is under way. */
+  /** Runs the key's step now, or once more after the run that is under way, even an aborted one. */
   wake(key: string): void;
-  /** Aborts the key's step, and forgets the key. */
+  /** Aborts the key's run, and plans no other. */
   abort(key: string): void;
+  /** The keys that are running or due to run. */
+  keys(): string[];
   /** Aborts every step, and resolves when all have returned. */
   stop(): Promise<void>;
 }
@@ -22,65 +26,59 @@ interface StepOptions {
 }
 
 interface Loop {
-  controller: AbortController;
-  wake(): void;
+  isDue: boolean;
+  run?: AbortController;
+  endSleep?(): void;
+  done?: Promise<void>;
 }
 
 /** Runs a step for each key: one at a time for a key, and keys side by side. A step that throws backs off. */
-export function createSteps(
-  step: (key: string, signal: AbortSignal) => Promise<Next>,
-  { clock, random, backoff, onError }: StepOptions,
-): Steps {
+export function createSteps(step: Step, { clock, random, backoff, onError }: StepOptions): Steps {
   const loops = new Map<string, Loop>();
-  const running = new Set<Promise<void>>();
   let isStopped = false;
 
-  async function run(key: string, loop: Loop) {
-    const { signal } = loop.controller;
-    let failures = 0;
-    while (!signal.aborted) {
-      let wasWoken = false;
-      const woken = new Promise<void>((resolve) => {
-        loop.wake = () => {
-          wasWoken = true;
-          resolve();
-        };
-      });
+  async function runWhileDue(key: string, loop: Loop) {
+    for (let failures = 0; loop.isDue; ) {
+      loop.isDue = false;
+      loop.run = new AbortController();
+      const { signal } = loop.run;
       const next = await step(key, signal).catch((error): Next => {
         if (!signal.aborted) onError(error, key);
         return 'back off';
       });
       failures = next === 'back off' ? failures + 1 : 0;
-      if (wasWoken) continue;
-      if (next === 'rest') break;
+      if (loop.isDue || signal.aborted || next === 'rest') continue;
+
       const deadline = next === 'back off' ? clock.now() + backoffMs(backoff, failures, random) : next.at;
-      await byDeadline(woken, { clock, deadline });
+      await byDeadline(new Promise<void>((endSleep) => Object.assign(loop, { endSleep })), { clock, deadline });
+      loop.isDue ||= !signal.aborted;
     }
-    if (loops.get(key) === loop) loops.delete(key);
+    loops.delete(key);
   }
 
   function abort(key: string) {
     const loop = loops.get(key);
-    loops.delete(key);
-    loop?.controller.abort();
-    loop?.wake();
+    if (!loop) return;
+    loop.isDue = false;
+    loop.run?.abort();
+    loop.endSleep?.();
   }
 
   return {
     abort,
+    keys: () => [...loops.keys()],
     wake(key) {
       if (isStopped) return;
-      const existing = loops.get(key);
-      if (existing) return existing.wake();
-      const loop = { controller: new AbortController(), wake() {} };
+      const running = loops.get(key);
+      const loop = Object.assign<Partial<Loop>, Loop>(running ?? {}, { isDue: true });
+      if (running) return running.endSleep?.();
       loops.set(key, loop);
-      const done = run(key, loop).finally(() => running.delete(done));
-      running.add(done);
+      loop.done = runWhileDue(key, loop);
     },
     async stop() {
       isStopped = true;
-      for (const key of [...loops.keys()]) abort(key);
-      await Promise.all(running);
+      for (const key of loops.keys()) abort(key);
+      await Promise.all([...loops.values()].map(({ done }) => done));
     },
   };
 }

@@ -2,13 +2,15 @@
 // drivers admit for the same teams.
 
 import { type Cooldown, causeOfNextAttempt, nextLocation, wantsAttempt } from '../attempts/fallback.ts';
-import { editCluster } from '../clusters/settle.ts';
-import { type Draft, doomCluster, moveAttempt, openOperation } from '../clusters/transitions.ts';
+import { moveAttempt } from '../attempts/transitions.ts';
+import type { ClusterDraft } from '../clusters/draft.ts';
+import { changeCluster, editCluster } from '../clusters/settle.ts';
+import { startDeletion } from '../clusters/transitions.ts';
+import type { Uses } from '../dependencies.ts';
 import { gkeNameOf } from '../gke/naming.ts';
-import { maxNodesIn } from '../gke/shape.ts';
-import { type AttemptRecord, type ClusterRecord, isFromPool } from '../model/records.ts';
+import { nodesIn } from '../model/nodes.ts';
+import { type AttemptRecord, type ClusterRecord, isFromPool, openOperation } from '../model/records.ts';
 import { teamSettings } from '../model/settings.ts';
-import type { Term } from '../server/term.ts';
 import { teamLimitInTheWay } from './limits.ts';
 
 /** The room was taken between the look and the write. */
@@ -25,13 +27,17 @@ const WORDS_OF_CAUSE = {
 };
 
 /** Undefined if the create no longer wants one. */
-export function startAttempt(term: Term, clusterId: string, cooldowns: Cooldown[]): Promise<AttemptRecord | undefined> {
-  return term.changeCluster(clusterId, (draft) => {
+export function startAttempt(
+  uses: Uses<'settings' | 'store' | 'newId'>,
+  clusterId: string,
+  cooldowns: Cooldown[],
+): Promise<AttemptRecord | undefined> {
+  return changeCluster(uses.store, clusterId, (draft) => {
     const { cluster, change } = draft;
     const location = wantsAttempt(draft, change.now) ? nextLocation(draft, cooldowns) : undefined;
     if (location === undefined) return undefined;
-    const id = term.newId('at');
-    return admit(term, draft, {
+    const id = uses.newId('at');
+    return admit(uses, draft, {
       id,
       clusterId,
       project: cluster.project,
@@ -39,7 +45,7 @@ export function startAttempt(term: Term, clusterId: string, cooldowns: Cooldown[
       gkeName: gkeNameOf(cluster.name, id),
       cause: causeOfNextAttempt(draft),
       state: 'SENDING',
-      maxNodes: maxNodesIn(cluster.plan.shape, location),
+      nodes: nodesIn(cluster.plan, location),
       startedAt: change.now,
     });
   });
@@ -53,20 +59,21 @@ export const isClaimable = (member: ClusterRecord, { pool }: ClusterRecord, now:
  * checks that it is alive, as it would a new one, and a dead one falls back as any failed attempt does.
  */
 export function claimAttempt(
-  term: Term,
+  uses: Uses<'settings' | 'store'>,
   clusterId: string,
   memberId: string,
 ): Promise<AttemptRecord | typeof UNCLAIMABLE | undefined> {
-  return term.changeCluster(clusterId, (draft) =>
-    editCluster(draft.change, memberId, (member) => {
+  return changeCluster(uses.store, clusterId, (draft) =>
+    editCluster(draft, memberId, (member) => {
       const { now } = draft.change;
       if (!wantsAttempt(draft, now)) return undefined;
       const index = member.attempts.findIndex(({ state }) => state === 'LIVE');
       if (index === -1 || !isClaimable(member.cluster, draft.cluster, now)) return UNCLAIMABLE;
+      draft.change.requireUnderLock(`claim ${memberId}`, uses.store.feed.requireIntactHistory);
       const [attempt] = member.attempts.splice(index, 1) as [AttemptRecord];
       member.cluster.chosen = undefined;
-      doomCluster(member, 'CLAIMED');
-      return admit(term, draft, {
+      startDeletion(member, 'CLAIMED');
+      return admit(uses, draft, {
         ...attempt,
         clusterId,
         cause: 'WARM',
@@ -78,13 +85,13 @@ export function claimAttempt(
   );
 }
 
-function admit({ settings }: Term, draft: Draft, attempt: AttemptRecord): AttemptRecord {
+function admit({ settings }: Uses<'settings'>, draft: ClusterDraft, attempt: AttemptRecord): AttemptRecord {
   const { team } = draft.cluster;
   const { maxClusters, maxNodes } = teamSettings(settings, team);
   // The project's own limit needs no lock: only its driver admits, and one at a time.
   if (maxClusters !== undefined || maxNodes !== undefined) {
     draft.change.requireUnderLock(`limits ${team}`, async (reads) => {
-      if (teamLimitInTheWay(settings, await reads.usage(), team, attempt.maxNodes)) throw new RoomTaken();
+      if (teamLimitInTheWay(settings, await reads.usage(), team, attempt.nodes)) throw new RoomTaken();
     });
   }
   draft.attempts.push(attempt);

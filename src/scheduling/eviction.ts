@@ -1,36 +1,43 @@
-import { isOnItsWayOut } from '../attempts/delete.ts';
-import { doomCluster, isContender } from '../clusters/transitions.ts';
-import { maxNodesIn } from '../gke/shape.ts';
-import { type ClusterFamily, type ClusterRecord, isFromPool } from '../model/records.ts';
-import type { Term } from '../server/term.ts';
+import type { Uses } from '../dependencies.ts';
+import { nodesIn } from '../model/nodes.ts';
+import {
+  type AttemptRecord,
+  type ClusterFamily,
+  type ClusterRecord,
+  isFromPool,
+  isUnderWay,
+} from '../model/records.ts';
 import type { Usage } from '../store/reads.ts';
 import { teamLimitInTheWay, withOneMore } from './limits.ts';
+import { retire } from './refill.ts';
+
+const isOnItsWayOut = ({ state, obstacle, lastError }: AttemptRecord) =>
+  state === 'DELETING' && !obstacle && !lastError;
 
 /**
  * Retires warm clusters to make room for creates that the project's limit holds back. Gives true if it is counting on
  * deletes under way, which can stall, and so wants to be asked again.
  */
 export async function evictFor(
-  term: Term,
+  { project, settings, store }: Uses<'project' | 'settings' | 'store'>,
   held: ClusterFamily[],
   members: ClusterRecord[],
   usage: Usage[],
 ): Promise<boolean> {
   let planned = usage;
+  let wanted = 0;
   for (const { cluster, attempts } of held) {
-    if (planned.length - usage.length > term.settings.maxClusters) break;
-    const { team, pool, plan, project } = cluster;
-    const nodes = maxNodesIn(plan.shape, plan.locations[0] ?? '');
-    const hasOtherHope = attempts.some(isContender) || members.some((member) => isFromPool(member, pool));
-    if (team === undefined || hasOtherHope || teamLimitInTheWay(term.settings, planned, team, nodes)) continue;
+    if (wanted > settings.maxClusters) break;
+    const { team, pool, plan } = cluster;
+    const nodes = nodesIn(plan, plan.locations[0] ?? '');
+    const needsNoRoom = attempts.some(isUnderWay) || members.some((member) => isFromPool(member, pool));
+    if (team === undefined || needsNoRoom || teamLimitInTheWay(settings, planned, team, nodes)) continue;
     planned = withOneMore(planned, project, team, nodes);
+    wanted++;
   }
-  const wanted = planned.length - usage.length;
   if (wanted === 0) return false;
 
-  const leaving = (await term.store.attemptsNotGone(term.project)).filter(isOnItsWayOut).length;
-  for (const { id } of members.slice(0, Math.max(0, wanted - leaving))) {
-    await term.changeCluster(id, (draft) => doomCluster(draft, 'RETIRED'));
-  }
+  const leaving = (await store.attemptsNotGone(project)).filter(isOnItsWayOut).length;
+  for (const { id } of members.slice(0, Math.max(0, wanted - leaving))) await retire({ store }, id);
   return true;
 }

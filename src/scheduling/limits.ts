@@ -1,10 +1,10 @@
+import { maxNodesOf, type Nodes } from '../model/nodes.ts';
+import type { Limit } from '../model/records.ts';
 import { type Settings, teamSettings } from '../model/settings.ts';
 import type { Usage } from '../store/reads.ts';
 import { NO_TEAM } from '../store/tables.ts';
 
 type Measure = 'clusters' | 'nodes' | 'unsent';
-
-export const PROJECT_ROOM = 'room in project';
 
 /** Attempts may wait for the request budget for about this share of a minute. The rest wait in the queue. */
 const UNSENT_SHARE = 1 / 30;
@@ -14,27 +14,36 @@ function totalOf(usage: Usage[], measure: Measure, scope: { project: string } | 
   return usage.reduce((sum, row) => sum + (isInScope(row) ? row[measure] : 0), 0);
 }
 
-export const withOneMore = (usage: Usage[], project: string, team: string | undefined, nodes: number): Usage[] => [
+export const withOneMore = (usage: Usage[], project: string, team: string | undefined, nodes: Nodes): Usage[] => [
   ...usage,
-  { project, team: team ?? NO_TEAM, clusters: 1, nodes, unsent: 1 },
+  { project, team: team ?? NO_TEAM, clusters: 1, nodes: maxNodesOf(nodes), unsent: 1 },
 ];
 
-/** The team's limit that one more cluster would pass, worded to follow "Waiting for". */
-export function teamLimitInTheWay(settings: Settings, usage: Usage[], team: string | undefined, nodes: number) {
+/** The team's limit that one more cluster would pass. */
+export function teamLimitInTheWay(
+  settings: Settings,
+  usage: Usage[],
+  team: string | undefined,
+  nodes: Nodes,
+): Limit | undefined {
   if (team === undefined) return undefined;
-  const { maxClusters = Number.POSITIVE_INFINITY, maxNodes = Number.POSITIVE_INFINITY } = teamSettings(settings, team);
-  if (totalOf(usage, 'clusters', { team }) >= maxClusters)
-    return `room in team ${team} (maxClusters is ${maxClusters})`;
-  if (totalOf(usage, 'nodes', { team }) + nodes > maxNodes) return `room in team ${team} (maxNodes is ${maxNodes})`;
+  const wouldHold = {
+    maxClusters: totalOf(usage, 'clusters', { team }) + 1,
+    maxNodes: totalOf(usage, 'nodes', { team }) + maxNodesOf(nodes),
+  };
+  for (const setting of Object.keys(wouldHold) as (keyof typeof wouldHold)[]) {
+    const max = teamSettings(settings, team)[setting];
+    if (max !== undefined && wouldHold[setting] > max) return { kind: 'team', team, setting, max };
+  }
   return undefined;
 }
 
-export function projectLimitInTheWay({ maxClusters, requestsPerMinute }: Settings, usage: Usage[], project: string) {
-  if (totalOf(usage, 'clusters', { project }) >= maxClusters) {
-    return `${PROJECT_ROOM} ${project} (maxClusters is ${maxClusters})`;
-  }
-  if (totalOf(usage, 'unsent', { project }) >= requestsPerMinute * UNSENT_SHARE) {
-    return `the GKE request budget of project ${project} (${requestsPerMinute} a minute)`;
-  }
-  return undefined;
+export function projectLimitInTheWay(
+  { maxClusters, requestsPerMinute }: Settings,
+  usage: Usage[],
+  project: string,
+): Limit | undefined {
+  if (totalOf(usage, 'clusters', { project }) >= maxClusters) return { kind: 'project', project, max: maxClusters };
+  const isBudgetShort = totalOf(usage, 'unsent', { project }) >= requestsPerMinute * UNSENT_SHARE;
+  return isBudgetShort ? { kind: 'budget', project, max: requestsPerMinute } : undefined;
 }

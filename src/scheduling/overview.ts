@@ -1,11 +1,15 @@
-import type { Context } from '../dependencies.ts';
+import type { Uses } from '../dependencies.ts';
 import { type Caller, visibleTeam } from '../model/caller.ts';
 import { isFromPool } from '../model/records.ts';
 import { projectsOf } from '../model/settings.ts';
 import type { Summary, SummaryWindow, WarmPool } from '../model/summary.ts';
-import { mayClaim, troubleOf } from './pools.ts';
+import { type PageRequest, pageOf } from '../store/paging.ts';
+import { backoffOf, mayClaim } from './pools.ts';
 
-export async function readBudgets({ store, settings }: Context, team?: string): Promise<Summary['budgets']> {
+export async function readBudgets(
+  { store, settings }: Uses<'store' | 'settings'>,
+  team?: string,
+): Promise<Summary['budgets']> {
   const reports = await store.leaseReports();
   return projectsOf(settings, team).map((project) => {
     const report = reports.find((each) => each.project === project && each.isHeld);
@@ -13,33 +17,48 @@ export async function readBudgets({ store, settings }: Context, team?: string): 
   });
 }
 
-export async function readSummary(context: Context, caller: Caller, window: SummaryWindow): Promise<Summary> {
-  const { store, clock } = context;
+export async function readSummary(
+  uses: Uses<'store' | 'settings' | 'clock'>,
+  caller: Caller,
+  window: SummaryWindow,
+): Promise<Summary> {
+  const { store, clock } = uses;
   const team = visibleTeam(caller);
   return {
     window,
     ...(await store.presentFigures(team)),
-    budgets: await readBudgets(context, team),
+    budgets: await readBudgets(uses, team),
     ...(await store.pastFigures(window, clock.now(), team)),
   };
 }
 
 /** For a team, the pools that it may claim from. */
-export async function readWarmPools({ store, pools }: Context, team?: string): Promise<WarmPool[]> {
+export async function readWarmPools({ store, pools }: Uses<'store' | 'pools'>, team?: string): Promise<WarmPool[]> {
   const members = await store.poolMembers();
   const visible = [...pools.values()].filter((pool) => team === undefined || mayClaim(pool, team));
   return Promise.all(
     visible.map(async (pool) => {
       const current = members.filter((member) => isFromPool(member, pool));
       const ready = current.filter(({ state }) => state === 'READY').length;
-      const trouble = ready < pool.size ? await troubleOf(store, pool) : undefined;
+      const backoff = ready < pool.size ? await backoffOf(store, pool) : undefined;
       return {
         name: pool.name,
         size: pool.size,
         ready,
         provisioning: current.length - ready,
-        ...(trouble && { error: trouble.error, retryAt: new Date(trouble.retryAt).toISOString() }),
+        ...(backoff && { error: backoff.error, retryAt: new Date(backoff.retryAt).toISOString() }),
       };
     }),
   );
+}
+
+export async function listWarmPools(uses: Uses<'store' | 'pools'>, caller: Caller, query: PageRequest) {
+  const numbered = (await readWarmPools(uses, visibleTeam(caller))).map((pool, index) => ({ id: index + 1, pool }));
+  const { items, nextPageToken } = await pageOf<(typeof numbered)[number], string>(
+    async (_filter, { before = 0, limit }) => numbered.slice(before, before + limit),
+    'warmPools',
+    query,
+    Number.isSafeInteger,
+  );
+  return { warmPools: items.map(({ pool }) => pool), nextPageToken };
 }

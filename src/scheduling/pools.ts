@@ -28,8 +28,9 @@ export async function planPools(settings: Settings): Promise<Map<string, Pool>> 
   for (const [name, pool] of settings.warmPools) {
     const cluster = withDefaults(settings.defaults, pool.cluster);
     const made = await planCreate(settings, cluster).catch(within(`warmPools.${name}.cluster`));
-    const { shape, locations, nodeServiceAccount } = made.plan;
-    const digest = digestOf([made.project, shape, locations, nodeServiceAccount, made.labels, made.work]);
+    const { locations, nodeServiceAccount } = made.plan;
+    // Stored on each member, so a change to what goes into it replaces every pool's clusters.
+    const digest = digestOf([made.project, made.shape, locations, nodeServiceAccount, made.labels, made.work]);
     const plan = { ...made.plan, keepOnFailure: false };
     const member = { ...made, plan, pool: { name, digest }, ttlMs: pool.maxAgeMs, syncPeriodMs: 0 };
     pools.set(name, { ...pool, cluster, name, digest, member });
@@ -51,7 +52,8 @@ export async function planClaim(settings: Settings, pools: Map<string, Pool>, re
 
   const { member } = pool;
   const allowed = nodeAccountsOf(settings, team);
-  const { shape, nodeServiceAccount = 'default' } = member.plan;
+  const { shape } = member;
+  const { nodeServiceAccount = 'default' } = member.plan;
   const accounts = shape.autopilot
     ? [nodeServiceAccount]
     : poolsOf(shape).map((each) => each.serviceAccount ?? nodeServiceAccount);
@@ -70,7 +72,7 @@ export async function planClaim(settings: Settings, pools: Map<string, Pool>, re
 }
 
 /** Set while the pool's latest creates have failed. It comes from stored clusters, so any replica can tell. */
-export async function troubleOf(store: Store, pool: Pool): Promise<{ error: Failure; retryAt: number } | undefined> {
+export async function backoffOf(store: Store, pool: Pool): Promise<{ error: Failure; retryAt: number } | undefined> {
   const latestFirst = (await store.latestOfPool(pool.name, pool.size + FAILURES_COUNTED))
     .filter((cluster) => isFromPool(cluster, pool) && (cluster.readyAt ?? cluster.failedAt))
     .sort((a, b) => (b.readyAt ?? b.failedAt ?? 0) - (a.readyAt ?? a.failedAt ?? 0));

@@ -1,31 +1,73 @@
-import { setMaxListeners } from 'node:events';
-import type { Context } from '../dependencies.ts';
-import { MINUTE } from '../model/duration.ts';
-import { type LeaseTimes, leadProject } from '../runtime/leadership.ts';
+import type { Dependencies } from '../dependencies.ts';
+import { MINUTE, SECOND } from '../model/duration.ts';
+import { type LeaseTimes, leadWhileLeased } from '../runtime/leadership.ts';
+import { createSteps } from '../runtime/steps.ts';
 import { runTicker } from '../runtime/ticker.ts';
+import { retireAllMembers } from '../scheduling/refill.ts';
+import { startDriver } from './driver.ts';
 
+export interface Times extends LeaseTimes {
+  /** How often all open work is read from the store, whatever events were heard. */
+  resyncMs: number;
+}
+
+/** Another replica takes over within the lease's two times together. */
+const AMONG_REPLICAS: Times = { durationMs: 6 * SECOND, renewalMs: SECOND, resyncMs: 30 * SECOND };
+/** Nobody is waiting to take over, and a renewal can stand in line behind a burst of writes. */
+const ALONE: Times = { ...AMONG_REPLICAS, durationMs: 30 * SECOND };
+
+/** A project that has left the settings is swept for this long after its last work, for a create that lands late. */
+const LINGER_MS = 15 * MINUTE;
 const LONGEST_PRUNE_INTERVAL_MS = 10 * MINUTE;
 
 /** Starts all that happens without a request. Returns a function that stops it. */
-export async function startBackground(context: Context, leaseTimes?: LeaseTimes): Promise<() => Promise<void>> {
-  const { settings, store, clock, log } = context;
+export function startBackground(service: Dependencies, ownTimes?: Partial<Times>): () => Promise<void> {
+  const { settings, store, clock, random, log } = service;
+  const times = { ...(store.isShared ? AMONG_REPLICAS : ALONE), ...ownTimes };
   const stopping = new AbortController();
-  const { signal } = stopping;
-  setMaxListeners(0, signal);
-
-  // A project that was taken out of the settings is driven for as long as it has clusters, or they would leak.
-  const projects = new Set([...settings.projects, ...(await store.unfinished()).map(({ project }) => project)]);
-  const loops = [
-    ...[...projects].map((project) => leadProject(context, project, signal, leaseTimes)),
-    runTicker(() => store.prune(settings.retentionMs, signal), {
+  const every = (intervalMs: number, what: string, tick: () => Promise<void>) =>
+    runTicker(tick, {
       clock,
-      intervalMs: Math.min(settings.retentionMs, LONGEST_PRUNE_INTERVAL_MS),
-      signal,
-      onError: (err) => log.warn({ err }, 'Cannot prune old rows'),
-    }),
+      intervalMs,
+      signal: stopping.signal,
+      onError: (err) => log.warn({ err }, `Cannot ${what}`),
+    });
+
+  const leaders = createSteps(
+    async (project, signal) => {
+      const options = { project, leases: store, times, clock, signal, log: log.child({ project }) };
+      await leadWhileLeased((held) => startDriver(service, held, times), options);
+      return 'rest';
+    },
+    {
+      clock,
+      random,
+      backoff: { initialMs: SECOND, maxMs: SECOND },
+      onError: (err) => log.error({ err }, 'Cannot lead a project'),
+    },
+  );
+  settings.projects.forEach(leaders.wake);
+
+  // Whatever the settings say, a project is driven for as long as it has work, or its clusters would leak.
+  const lastHadWork = new Map<string, number>();
+  async function findProjects() {
+    for (const project of await store.projectsWithWork()) lastHadWork.set(project, clock.now());
+    for (const [project, at] of lastHadWork) {
+      if (settings.projects.includes(project) || clock.now() - at < LINGER_MS) leaders.wake(project);
+      else leaders.abort(project);
+    }
+  }
+
+  store.feed.onRewind(() => retireAllMembers(service));
+
+  const tickers = [
+    every(times.resyncMs, 'read which projects have work', findProjects),
+    every(Math.min(settings.retentionMs, LONGEST_PRUNE_INTERVAL_MS), 'prune old rows', () =>
+      store.prune(settings.retentionMs, stopping.signal),
+    ),
   ];
   return async () => {
     stopping.abort();
-    await Promise.all(loops);
+    await Promise.all([leaders.stop(), ...tickers]);
   };
 }

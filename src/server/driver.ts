@@ -1,94 +1,163 @@
-// Moves one project's stored state toward what is wanted. Every step decides from the store, so starting after a
-// crash is no special case: it wakes everything that is unfinished.
-
+// Wires one project's steps together. Every step decides from the store, so events only make the steps prompt: the
+// resync wakes all open work, and that is all there is to starting after a crash.
 import { nextAttemptAt, wantsAttempt } from '../attempts/fallback.ts';
-import { createAttemptSteps } from '../attempts/step.ts';
-import { givesUpAt } from '../clusters/settle.ts';
-import { createSweepSteps } from '../clusters/sweep.ts';
-import { doomCluster } from '../clusters/transitions.ts';
-import { type EventRecord, isDoomed, isOpen, operationEndedBy } from '../model/records.ts';
-import { createTrackSteps } from '../operations/tracks.ts';
-import type { Next } from '../runtime/steps.ts';
+import { stepAttempt } from '../attempts/step.ts';
+import { expiryOf } from '../clusters/expiry.ts';
+import { changeCluster } from '../clusters/settle.ts';
+import { createSweep } from '../clusters/sweep.ts';
+import { startDeletion } from '../clusters/transitions.ts';
+import type { Dependencies } from '../dependencies.ts';
+import { createBudget } from '../gke/budget.ts';
+import { createGkeProject } from '../gke/project.ts';
+import { SECOND } from '../model/duration.ts';
+import { type EventRecord, openOperation } from '../model/records.ts';
+import { keepDeadline } from '../operations/deadlines.ts';
+import { stepTrack } from '../operations/tracks.ts';
+import { createWaiter, timesOutAt } from '../operations/waiter.ts';
+import type { HeldLease, Leader } from '../runtime/leadership.ts';
+import { createSteps, type Next, type Step, type Steps } from '../runtime/steps.ts';
 import { createQueue } from '../scheduling/queue.ts';
-import { createRefillSteps } from '../scheduling/refill.ts';
-import { createSyncSteps } from '../workloads/sync.ts';
-import { isSyncing } from '../workloads/synced-set.ts';
-import { createTaskSteps } from '../workloads/tasks.ts';
-import type { Term } from './term.ts';
+import { refillPools } from '../scheduling/refill.ts';
+import { LeaseLost, StoreUnavailable } from '../store/database.ts';
+import { stepSync } from '../workloads/sync.ts';
+import { nextSyncAt } from '../workloads/sync-timer.ts';
+import { stepTask } from '../workloads/tasks.ts';
+import type { Times } from './background.ts';
 
-const NEVER = Number.POSITIVE_INFINITY;
+const STEP_BACKOFF = { initialMs: SECOND / 2, maxMs: 10 * SECOND };
 
-/** Returns a function that resolves once every step has stopped. Abort the term's signal first. */
-export function startDriver(term: Term): () => Promise<void> {
-  const { project, store, clock } = term;
-  const queue = createQueue(term);
-  const attempts = createAttemptSteps(term, queue.wake);
-  const tracks = createTrackSteps(term);
-  const tasks = createTaskSteps(term);
-  const syncs = createSyncSteps(term);
-  const refill = createRefillSteps(term);
-  const sweep = createSweepSteps(term);
-  const clusters = term.createSteps(stepCluster);
+/** Adds what is the project's own: a fenced store, a budget, GKE's calls and the waiter. */
+function forProject(service: Dependencies, { lease, signal, assertHeld }: HeldLease, times: Times) {
+  const { settings, transport, counters, clock, random } = service;
+  const { project } = lease;
+  const log = service.log.child({ project });
+  const change: Dependencies['store']['change'] = (edit) =>
+    service.store.change((draft) => {
+      assertHeld();
+      return edit(draft);
+    }, lease);
+  // The last holder can have gone on calling GKE for that long after its last renewal.
+  const unusedForMs = Math.max(0, lease.undrivenMs - times.renewalMs);
+  const budget = createBudget({ requestsPerMinute: settings.requestsPerMinute, unusedForMs, clock, signal });
+  const gke = createGkeProject({
+    project,
+    transport,
+    budget,
+    clock,
+    random,
+    signal,
+    assertHeld,
+    onCall: counters.gkeCall,
+  });
+  const waiter = createWaiter(
+    { gke, counters, clock, random, log },
+    { budget, intervalMs: settings.pollIntervalMs, signal },
+  );
+  return { ...service, store: { ...service.store, change }, log, project, budget, gke, waiter };
+}
 
-  /** Keeps a cluster's times. It touches only the store, so a deadline fires on time whatever GKE is doing. */
+export function startDriver(service: Dependencies, held: HeldLease, times: Times): Leader {
+  const uses = forProject(service, held, times);
+  const { project, store, clock, random, log } = uses;
+  const drivingSince = clock.now();
+  const started: Steps[] = [];
+
+  function run(step: Step): Steps {
+    function onError(err: unknown, key: string) {
+      // The lease's keeper reports these once, where every step would report them again.
+      const isKnown = held.signal.aborted || err instanceof LeaseLost || err instanceof StoreUnavailable;
+      log[isKnown ? 'debug' : 'error']({ err, key }, 'A step failed, and will be tried again');
+    }
+    const steps = createSteps(step, { clock, random, onError, backoff: STEP_BACKOFF });
+    started.push(steps);
+    return steps;
+  }
+  function restart(steps: Steps, key: string) {
+    steps.abort(key);
+    steps.wake(key);
+  }
+
+  const queue = createQueue(uses);
+  const admissions = run(queue.serveRound);
+  const admit = () => admissions.wake(project);
+  const refills = run(() => refillPools(uses));
+  const sweeps = run(createSweep(uses));
+  const clusters = run(stepCluster);
+  const operations = run(stepOperation);
+  const attempts: Steps = run((id, signal) =>
+    stepAttempt(uses, id, { signal, wake: () => attempts.wake(id), onSent: admit }),
+  );
+  const tracks: Steps = run((id) => stepTrack(uses, id, () => tracks.wake(id)));
+  const syncs = run((id, signal) => stepSync(uses, id, signal));
+  const tasks = run((id, signal) =>
+    stepTask(uses, id, { signal, restartSync: (clusterId) => restart(syncs, clusterId) }),
+  );
+
+  /** Keeps a cluster's expiry and its time to hedge, and starts the steps that its state calls for. */
   async function stepCluster(id: string): Promise<Next> {
-    const expiryOf = ({ expiresAt = NEVER }) => Math.max(expiresAt, term.expiryResumesAt);
-    const family = await term.changeCluster(id, (draft) => {
-      if (draft.change.now >= expiryOf(draft.cluster)) doomCluster(draft, 'EXPIRED');
+    const family = await changeCluster(store, id, (draft) => {
+      const expiry = expiryOf(draft.cluster, held.lease.outages, drivingSince);
+      if (expiry !== undefined && draft.change.now >= expiry) startDeletion(draft, 'EXPIRED');
       return { cluster: draft.cluster, attempts: draft.attempts, operations: draft.operations };
     });
-    if (!family) return 'rest';
-    const { cluster } = family;
-    const open = family.operations.filter(isOpen);
-
-    const isWaiting = wantsAttempt(family, clock.now());
-    if (isWaiting) queue.join(family);
-    else queue.leave(id);
-    if (isSyncing(family)) syncs.wake(id);
+    const isQueued = family !== undefined && wantsAttempt(family, clock.now());
+    if (isQueued ? queue.join(family) : queue.leave(id)) admit();
+    if (family && nextSyncAt(family.cluster) !== undefined) syncs.wake(id);
     else syncs.abort(id);
-    for (const operation of open) if (operation.work && cluster.chosen) tasks.wake(operation.id);
+    if (!family) return 'rest';
 
-    const at = Math.min(
-      ...open.map(givesUpAt),
-      isDoomed(cluster) ? NEVER : expiryOf(cluster),
-      isWaiting ? NEVER : (nextAttemptAt(family) ?? NEVER),
-    );
-    return at === NEVER ? 'rest' : { at };
+    const create = openOperation(family, 'CREATE_CLUSTER');
+    if (create?.work && family.cluster.chosen) tasks.wake(create.id);
+    const at =
+      expiryOf(family.cluster, held.lease.outages, drivingSince) ?? (isQueued ? undefined : nextAttemptAt(family));
+    return at === undefined ? 'rest' : { at };
   }
 
-  function route(event: EventRecord) {
-    const { type, clusterId, operationId, attemptId, team } = event;
-    // A team's limits span projects.
-    if (type === 'ATTEMPT_GONE') queue.wake();
-    if (event.project !== project) return;
-    if (attemptId) attempts.wake(attemptId);
-    if (clusterId) clusters.wake(clusterId);
-    else if (operationId) tracks.wake(operationId);
-    tasks.abort(operationEndedBy(event) ?? '');
-    if (team === undefined && type.startsWith('CLUSTER_')) {
-      refill.wake(project);
-      queue.wake();
-    }
+  async function stepOperation(id: string): Promise<Next> {
+    const operation = await keepDeadline(uses, id);
+    if (!operation) tasks.abort(id);
+    if (operation?.tracked || uses.waiter.statusOf(id)) tracks.wake(id);
+    if (operation?.work && operation.kind !== 'CREATE_CLUSTER') tasks.wake(id);
+    return operation ? { at: timesOutAt(operation) } : 'rest';
   }
 
-  const resume = term.createSteps(async () => {
-    for (const { id } of (await store.unfinished()).filter((each) => each.project === project)) {
-      (id.startsWith('cl_') ? clusters : tracks).wake(id);
+  const resyncs = run(async () => {
+    const open = await store.openWork(project);
+    for (const [kind, steps] of Object.entries({ clusters, operations, attempts })) {
+      // A step that is still about may have missed that its work has ended.
+      for (const id of new Set([...open[kind as keyof typeof open], ...steps.keys()])) steps.wake(id);
     }
-    for (const { id } of await store.attemptsNotGone(project)) attempts.wake(id);
-    refill.wake(project);
-    sweep.wake(project);
-    return 'rest';
+    refills.wake(project);
+    admit();
+    return { at: clock.now() + times.resyncMs };
   });
 
-  // Subscribe first, so that nothing falls between the scan and the feed.
-  const unsubscribe = store.feed.subscribe(route);
-  resume.wake(project);
+  function route({ type, clusterId, operationId, attemptId, team, ...event }: EventRecord) {
+    if (type === 'DATABASE_REWOUND') resyncs.wake(project);
+    // A team's limits span projects.
+    if (type === 'ATTEMPT_GONE') admit();
+    if (event.project !== project) return;
+    // An attempt that is given up leaves the budget's line.
+    if (attemptId && (type === 'ATTEMPT_DELETING' || type === 'ATTEMPT_GONE')) restart(attempts, attemptId);
+    else if (attemptId) attempts.wake(attemptId);
+    if (clusterId) clusters.wake(clusterId);
+    if (operationId && type.startsWith('OPERATION_')) operations.wake(operationId);
+    if (team === undefined && type.startsWith('CLUSTER_')) {
+      refills.wake(project);
+      admit();
+    }
+  }
 
-  return async () => {
-    unsubscribe();
-    await Promise.all(
-      [resume, clusters, queue, attempts, tracks, tasks, syncs, refill, sweep].map(({ stop }) => stop()),
-    );
+  const unsubscribe = store.feed.subscribe(route);
+  resyncs.wake(project);
+  sweeps.wake(project);
+
+  return {
+    callsInLastMinute: uses.budget.callsInLastMinute,
+    async stop() {
+      unsubscribe();
+      await Promise.all(started.map(({ stop }) => stop()));
+      uses.counters.forgetProject(project);
+    },
   };
 }

@@ -12,6 +12,8 @@ const WARNINGS: EventType[] = [
   'SYNC_FAILED',
   'DELETE_FAILED',
   'UNKNOWN_CLUSTER',
+  'CLUSTER_ABANDONED',
+  'DATABASE_REWOUND',
 ];
 
 /** Only these fields: libraries hang whole requests on their errors, tokens and all. */

@@ -1,6 +1,6 @@
 // Every label has a bounded set of values. Nothing that a caller names freely is one.
 import { Counter, Gauge, Histogram, Registry } from 'prom-client';
-import type { Context, Counters } from '../dependencies.ts';
+import type { Counters, Uses } from '../dependencies.ts';
 import { GRPC } from '../gke/transport.ts';
 import { SECOND } from '../model/duration.ts';
 import { END_STATES } from '../model/operation.ts';
@@ -47,7 +47,7 @@ export function createMetrics() {
   const gkeCalls = counter('gke_calls_total', 'Calls to GKE, by gRPC status.', 'method', 'code');
   const ticks = histogram(
     'watcher_tick_seconds',
-    "The time that the watcher's tick took to start its reads.",
+    "The time that the waiter's tick took to start its reads.",
     [0.0005, 0.002, 0.01, 0.05, 0.25],
   );
   const unknown = gauge('unknown_clusters', "Clusters with this Slipway's label that its database lacks.", 'project');
@@ -64,8 +64,9 @@ export function createMetrics() {
 
   const counters: Counters = {
     gkeCall: (method, code) => gkeCalls.inc({ method, code: NAME_OF_CODE.get(code) ?? 'UNKNOWN' }),
-    watcherTick: (durationMs) => ticks.observe(durationMs / SECOND),
+    waiterTick: (durationMs) => ticks.observe(durationMs / SECOND),
     sweep: (project, count) => unknown.set({ project }, count),
+    forgetProject: (project) => unknown.remove({ project }),
   };
 
   return {
@@ -83,9 +84,9 @@ export function createMetrics() {
       }
     },
     /** It answers while the database is away or hangs, which is when it is most wanted. */
-    async scrape(context: Context): Promise<string> {
-      const { clock, log } = context;
-      const reading = renderStored(context).catch((err) => log.debug({ err }, 'A scrape could not read the database'));
+    async scrape(uses: Uses<'store' | 'settings' | 'pools' | 'clock' | 'log'>): Promise<string> {
+      const { clock, log } = uses;
+      const reading = renderStored(uses).catch((err) => log.debug({ err }, 'A scrape could not read the database'));
       const stored = await byDeadline(reading, { clock, deadline: clock.now() + DATABASE_TIMEOUT_MS });
       const text = stored === TIMED_OUT ? undefined : stored;
       databaseUp.set(text ? 1 : 0);
@@ -95,10 +96,10 @@ export function createMetrics() {
 }
 
 /** These gauges are made anew for each scrape, so that an outage leaves them out and doesn't repeat old values. */
-async function renderStored(context: Context): Promise<string> {
+async function renderStored(uses: Uses<'store' | 'settings' | 'pools' | 'clock' | 'log'>): Promise<string> {
   const { gauge, render } = createRegistry();
-  const { operations, clusters, pendingCleanups, oldestCleanupSince } = await context.store.presentFigures();
-  const cleanupMs = oldestCleanupSince ? context.clock.now() - Date.parse(oldestCleanupSince) : 0;
+  const { operations, clusters, pendingCleanups, oldestCleanupSince } = await uses.store.presentFigures();
+  const cleanupMs = oldestCleanupSince ? uses.clock.now() - Date.parse(oldestCleanupSince) : 0;
   gauge('queue_depth', 'Creates in the queue.').set(operations.queued);
   gauge('operations_running', 'Operations under way.').set(operations.running);
   gauge('cleanups_pending', 'GKE clusters that are unwanted and not yet gone.').set(pendingCleanups);
@@ -109,14 +110,14 @@ async function renderStored(context: Context): Promise<string> {
 
   const budget = gauge('gke_budget_used_ratio', 'The share of the request budget used in the last minute.', 'project');
   const isDriven = gauge('project_driven', 'Whether a replica is driving the project.', 'project');
-  for (const { project, used, limit, driven } of await readBudgets(context)) {
+  for (const { project, used, limit, driven } of await readBudgets(uses)) {
     budget.set({ project }, used / limit);
     isDriven.set({ project }, Number(driven));
   }
 
   const warm = gauge('warm_pool_clusters', "A warm pool's clusters: wanted, ready or provisioning.", 'pool', 'state');
   const isFailing = gauge('warm_pool_failing', "Whether a warm pool's latest create failed.", 'pool');
-  for (const { name: pool, size: wanted, ready, provisioning, error } of await readWarmPools(context)) {
+  for (const { name: pool, size: wanted, ready, provisioning, error } of await readWarmPools(uses)) {
     for (const [state, count] of Object.entries({ wanted, ready, provisioning })) warm.set({ pool, state }, count);
     isFailing.set({ pool }, Number(error !== undefined));
   }

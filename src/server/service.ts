@@ -2,7 +2,7 @@
 import type { AddressInfo } from 'node:net';
 import type { Logger } from 'pino';
 import { buildApp } from '../../routes/app.ts';
-import type { Context } from '../dependencies.ts';
+import type { Dependencies } from '../dependencies.ts';
 import { connectToGke, type GkeConnection } from '../gke/sdk.ts';
 import { createIds } from '../model/ids.ts';
 import type { Settings } from '../model/settings.ts';
@@ -24,7 +24,7 @@ export interface ServiceOptions {
 
 export interface Service {
   url: string;
-  context: Context;
+  dependencies: Dependencies;
   /** Answers held replies, stops all work, and leaves nothing that keeps the process alive. */
   close(): Promise<void>;
 }
@@ -51,7 +51,7 @@ export async function startService(settings: Settings, options: ServiceOptions):
     });
     closers.push(store.close);
 
-    const context: Context = {
+    const dependencies: Dependencies = {
       settings,
       pools: await planPools(settings),
       store,
@@ -63,7 +63,7 @@ export async function startService(settings: Settings, options: ServiceOptions):
       random,
       log,
     };
-    const app = await buildApp(context, () => metrics.scrape(context));
+    const app = await buildApp(dependencies, () => metrics.scrape(dependencies));
     closers.push(() => app.close());
     const { host, port } = settings;
     await app
@@ -72,10 +72,10 @@ export async function startService(settings: Settings, options: ServiceOptions):
         const cause = error.code === 'EADDRINUSE' ? 'the port is in use. Choose another with --port.' : error.message;
         throw new Error(`Cannot listen on ${host}:${port}: ${cause}`);
       });
-    closers.push(await startBackground(context));
+    closers.push(startBackground(dependencies));
 
     const address = `${host.includes(':') ? `[${host}]` : host}:${(app.server.address() as AddressInfo).port}`;
-    return { url: `http://${address}`, context, close };
+    return { url: `http://${address}`, dependencies, close };
   } catch (error) {
     await close();
     throw error;

@@ -1,4 +1,7 @@
+import type { ClusterShape } from '../model/create-request.ts';
 import type { AttemptRecord, ClusterFamily, ClusterRecord, EventRecord, OperationRecord } from '../model/records.ts';
+import { putShape, putSyncedObjects, putWork, suspendSyncedObjects } from './contents.ts';
+import type { Db } from './database.ts';
 import type { Reads } from './reads.ts';
 import type { Tables } from './tables.ts';
 
@@ -11,13 +14,17 @@ export type NewEvent = Omit<EventRecord, 'id' | 'at'>;
 export interface Change {
   readonly now: number;
   family(clusterId: string): Promise<ClusterFamily | undefined>;
-  addFamily(cluster: ClusterRecord): ClusterFamily;
-  /** An operation that has no cluster. */
-  track(operationId: string): Promise<OperationRecord | undefined>;
-  addTrack(operation: OperationRecord): void;
+  addFamily(cluster: ClusterRecord, shape?: ClusterShape): ClusterFamily;
+  /** These three are for operations with versions of their own: tracks, and tasks inside a cluster. */
+  operation(id: string): Promise<OperationRecord | undefined>;
+  openTasks(clusterId: string): Promise<OperationRecord[]>;
+  addOperation(operation: OperationRecord): void;
   emit(event: NewEvent): void;
-  /** `id` is an operation's, erased when it ends, or the cluster's own, erased when its deletion starts. */
-  putManifests(clusterId: string, id: string, content: unknown): void;
+  /** It is erased when the operation ends. */
+  putWork(clusterId: string, operationId: string, work: unknown): void;
+  /** By key. They are erased when the cluster's deletion starts. */
+  putSyncedObjects(clusterId: string, objects: Map<string, unknown>): void;
+  suspendSyncedObjects(clusterId: string, keys: string[], isSuspended: boolean): void;
   coolDown(location: string, machineType: string, until: number): void;
   rememberKey(key: Tables['idempotency_keys']): void;
   /** For a rule that spans rows: runs the check inside the transaction, holding the named lock. It refuses by throwing. */
@@ -35,18 +42,18 @@ export interface Writes {
   /** `version` is the one that was read, or 0 for a new row. */
   clusters: (Edit<ClusterRecord> & { version: number })[];
   attempts: (Edit<AttemptRecord> & { team: string | undefined })[];
-  /** An operation of a cluster has no version: the cluster's guards it. */
+  /** A create or a delete has no version: its cluster's guards it. */
   operations: (Edit<OperationRecord> & { version?: number })[];
   events: NewEvent[];
-  manifests: Tables['manifests'][];
+  /** Writes that need no version of their own. They run after the records'. */
+  statements: ((db: Db) => Promise<unknown>)[];
   cooldowns: Tables['cooldowns'][];
-  keys: Tables['idempotency_keys'][];
   checks: { lock: string; check: (reads: Reads) => Promise<void> }[];
 }
 
 export function draftChange(reads: Reads, now: number): { change: Change; collect(): Writes } {
   const families = new Map<string, { family: ClusterFamily; version: number }>();
-  const tracks: { operation: OperationRecord; version: number }[] = [];
+  const standalone = new Map<string, { operation: OperationRecord; version: number }>();
   const originals = new Map<string, string>();
   const writes: Writes = {
     now,
@@ -54,9 +61,8 @@ export function draftChange(reads: Reads, now: number): { change: Change; collec
     attempts: [],
     operations: [],
     events: [],
-    manifests: [],
+    statements: [],
     cooldowns: [],
-    keys: [],
     checks: [],
   };
 
@@ -65,6 +71,14 @@ export function draftChange(reads: Reads, now: number): { change: Change; collec
   function editOf<Record extends { id: string }>(after: Record): Edit<Record> {
     const original = originals.get(after.id);
     return { before: original === undefined ? undefined : JSON.parse(original), after };
+  }
+
+  function hold(read: { operation: OperationRecord; version: number }) {
+    const known = standalone.get(read.operation.id);
+    if (known) return known.operation;
+    standalone.set(read.operation.id, read);
+    remember(read.operation);
+    return read.operation;
   }
 
   const change: Change = {
@@ -78,39 +92,38 @@ export function draftChange(reads: Reads, now: number): { change: Change; collec
       for (const record of [read.family.cluster, ...read.family.attempts, ...read.family.operations]) remember(record);
       return read.family;
     },
-    addFamily(cluster) {
+    addFamily(cluster, shape) {
+      if (shape) writes.statements.push((db) => putShape(db, cluster.id, shape));
       const family = { cluster, attempts: [], operations: [] };
       families.set(cluster.id, { family, version: 0 });
       return family;
     },
-    async track(operationId) {
-      const read = await reads.versionedOperation(operationId);
-      if (!read) return undefined;
-      tracks.push(read);
-      remember(read.operation);
-      return read.operation;
+    async operation(id) {
+      const read = await reads.versionedOperation(id);
+      return read && hold(read);
     },
-    addTrack: (operation) => tracks.push({ operation, version: 0 }),
+    openTasks: async (clusterId) => (await reads.openTasks(clusterId)).map(hold),
+    addOperation: (operation) => standalone.set(operation.id, { operation, version: 0 }),
     emit: (event) => writes.events.push(event),
-    putManifests: (clusterId, id, content) =>
-      writes.manifests.push({ id, cluster_id: clusterId, document: JSON.stringify(content) }),
+    putWork: (...what) => writes.statements.push((db) => putWork(db, ...what)),
+    putSyncedObjects: (...what) => writes.statements.push((db) => putSyncedObjects(db, ...what)),
+    suspendSyncedObjects: (...what) => writes.statements.push((db) => suspendSyncedObjects(db, ...what)),
     coolDown: (location, machineType, until) => writes.cooldowns.push({ location, machine_type: machineType, until }),
-    rememberKey: (key) => writes.keys.push(key),
+    rememberKey: (key) => writes.statements.push((db) => db.insertInto('idempotency_keys').values(key).execute()),
     requireUnderLock: (lock, check) => writes.checks.push({ lock, check }),
   };
 
   function collect(): Writes {
     // In the order of their ids, so that two transactions can't each wait for the other's row.
-    for (const [id, { family, version }] of [...families].sort(([a], [b]) => (a < b ? -1 : 1))) {
+    for (const [, { family, version }] of [...families].sort(([a], [b]) => (a < b ? -1 : 1))) {
       const attempts = family.attempts.filter(hasChanged);
       const operations = family.operations.filter(hasChanged);
-      const hasManifests = writes.manifests.some((row) => row.cluster_id === id);
-      if (attempts.length + operations.length === 0 && !hasManifests && !hasChanged(family.cluster)) continue;
+      if (attempts.length + operations.length === 0 && !hasChanged(family.cluster)) continue;
       writes.clusters.push({ ...editOf(family.cluster), version });
       writes.attempts.push(...attempts.map((attempt) => ({ ...editOf(attempt), team: family.cluster.team })));
       writes.operations.push(...operations.map(editOf));
     }
-    for (const { operation, version } of tracks) {
+    for (const { operation, version } of standalone.values()) {
       if (hasChanged(operation)) writes.operations.push({ ...editOf(operation), version });
     }
     return writes;
@@ -119,8 +132,8 @@ export function draftChange(reads: Reads, now: number): { change: Change; collec
   return { change, collect };
 }
 
-export const isEmpty = ({ clusters, operations, events, manifests, cooldowns, keys }: Writes): boolean =>
-  [clusters, operations, events, manifests, cooldowns, keys].every((rows) => rows.length === 0);
+export const isEmpty = ({ clusters, operations, events, statements, cooldowns }: Writes): boolean =>
+  [clusters, operations, events, statements, cooldowns].every((rows) => rows.length === 0);
 
 /** The edits in which a record came to its end. */
 export const ended = <Item extends Edit<{ endedAt?: number }>>(edits: Item[]): Item[] =>

@@ -1,37 +1,38 @@
 import { sql } from 'kysely';
-import { isDoomed } from '../model/records.ts';
-import { ended, type Writes } from './change.ts';
-import { type Database, type Db, WriteConflict } from './database.ts';
+import type { EventRecord } from '../model/records.ts';
+import type { Writes } from './change.ts';
+import { eraseSpentContents } from './contents.ts';
+import { type Database, type Db, StaleVersion } from './database.ts';
 import { holdLease, type Lease } from './leases.ts';
 import { createReads } from './reads.ts';
-import { attemptRow, clusterRow, NO_TEAM, operationRow } from './tables.ts';
+import { attemptRow, clusterRow, eventRow, operationRow } from './tables.ts';
 import { addTallies, talliesOf } from './tallies.ts';
 
-/** Locks are always taken in this order, so no two commits deadlock: lease, rule, clusters, events. */
-export function commit(database: Database, writes: Writes, lease: Lease | undefined): Promise<void> {
+/** Gives the events with their ids. Locks are always taken in one order, against deadlock: lease, rule, records, events. */
+export function commit(database: Database, writes: Writes, lease: Lease | undefined): Promise<EventRecord[]> {
   return database.db.transaction().execute(async (transaction) => {
     if (lease) await holdLease(database, transaction, lease);
     for (const { lock, check } of writes.checks) {
-      await addToCounter(transaction, lock, 1);
+      await database.lock(transaction, lock);
       await check(createReads(transaction));
     }
     for (const edit of writes.clusters) await writeCluster(transaction, edit);
     for (const edit of writes.attempts) await writeAttempt(transaction, edit);
     for (const edit of writes.operations) await writeOperation(transaction, edit);
-    await writeManifests(transaction, writes);
-    for (const key of writes.keys) await transaction.insertInto('idempotency_keys').values(key).execute();
-    await writeSharedRows(database, transaction, writes);
+    for (const statement of writes.statements) await statement(transaction);
+    await eraseSpentContents(transaction, writes);
+    return writeSharedRows(database, transaction, writes);
   });
 }
 
 /** Rows that all clusters share are written last, under the events' lock, which is then held for the shortest time. */
 async function writeSharedRows(database: Database, db: Db, writes: Writes) {
-  const { events, cooldowns } = writes;
+  const { events, cooldowns, now } = writes;
   const tallies = talliesOf(writes);
-  if (events.length + tallies.length + cooldowns.length === 0) return;
+  if (events.length + tallies.length + cooldowns.length === 0) return [];
 
   // The lock makes ids rise in commit order with no gaps, so a reader that follows them misses none.
-  const lastId = await addToCounter(db, 'events', events.length);
+  const lastId = await takeEventIds(db, events.length);
   await addTallies(db, tallies);
   for (const cooldown of cooldowns) {
     await db
@@ -40,16 +41,18 @@ async function writeSharedRows(database: Database, db: Db, writes: Writes) {
       .onConflict((clash) => clash.columns(['location', 'machine_type']).doUpdateSet({ until: cooldown.until }))
       .execute();
   }
-  if (events.length === 0) return;
-  await insertEvents(db, writes, lastId - events.length + 1);
+  if (events.length === 0) return [];
+  const numbered = events.map((event, index) => ({ ...event, at: now, id: lastId - events.length + 1 + index }));
+  await db.insertInto('events').values(numbered.map(eventRow)).execute();
   await database.announce(db);
+  return numbered;
 }
 
-/** Also locks the counter until the transaction ends. */
-async function addToCounter(db: Db, name: string, amount: number): Promise<number> {
+/** Gives the last of them, and locks the counter until the transaction ends. */
+async function takeEventIds(db: Db, count: number): Promise<number> {
   const { value } = await db
     .insertInto('counters')
-    .values({ name, value: amount })
+    .values({ name: 'events', value: count })
     .onConflict((clash) => clash.column('name').doUpdateSet({ value: sql`counters.value + excluded.value` }))
     .returning('value')
     .executeTakeFirstOrThrow();
@@ -79,7 +82,7 @@ async function writeCluster(db: Db, { before, after, version }: Writes['clusters
     .where('id', '=', after.id)
     .where('version', '=', version)
     .executeTakeFirst();
-  if (numUpdatedRows === 0n) throw new WriteConflict(`${after.id} has changed`);
+  if (numUpdatedRows === 0n) throw new StaleVersion(after.id);
 }
 
 async function writeAttempt(db: Db, { before, after, team }: Writes['attempts'][number]) {
@@ -100,33 +103,8 @@ async function writeOperation(db: Db, { before, after, version }: Writes['operat
     .updateTable('operations')
     .set(changedColumns(operationRow(before), row))
     .where('id', '=', after.id);
-  const guarded = version === undefined ? update : update.set({ version: version + 1 }).where('version', '=', version);
-  if ((await guarded.executeTakeFirst()).numUpdatedRows === 0n) throw new WriteConflict(`${after.id} has changed`);
-}
-
-async function writeManifests(db: Db, { manifests, operations, clusters }: Writes) {
-  for (const row of manifests) {
-    await db
-      .insertInto('manifests')
-      .values(row)
-      .onConflict((clash) => clash.column('id').doUpdateSet({ document: sql`excluded.document` }))
-      .execute();
-  }
-  const spent = [
-    ...ended(operations),
-    ...clusters.filter(({ before, after }) => isDoomed(after) && !(before && isDoomed(before))),
-  ].map(({ after }) => after.id);
-  if (spent.length > 0) await db.deleteFrom('manifests').where('id', 'in', spent).execute();
-}
-
-async function insertEvents(db: Db, { events, now }: Writes, firstId: number) {
-  const rows = events.map((event, index) => ({
-    id: firstId + index,
-    at: now,
-    team: event.team ?? NO_TEAM,
-    cluster_id: event.clusterId ?? null,
-    operation_id: event.operationId ?? null,
-    document: JSON.stringify({ ...event, at: now }),
-  }));
-  await db.insertInto('events').values(rows).execute();
+  // An end needs only that it is still open. Otherwise a busy task's reports could keep it from being cancelled.
+  const isUnchanged = after.endedAt === undefined ? sql<boolean>`version = ${version}` : sql<boolean>`ended_at is null`;
+  const guarded = version === undefined ? update : update.set({ version: sql`version + 1` }).where(isUnchanged);
+  if ((await guarded.executeTakeFirst()).numUpdatedRows === 0n) throw new StaleVersion(after.id);
 }

@@ -16,6 +16,8 @@ export interface Database {
   now(): RawBuilder<number>;
   /** Keeps other processes from migrating until the transaction ends. */
   lockSchema(transaction: Db): Promise<void>;
+  /** Holds the named lock until the transaction ends. */
+  lock(transaction: Db, name: string): Promise<void>;
   /** Tells other processes, on commit, that there are new events. */
   announce(transaction: Db): Promise<void>;
   /** Calls back when another process announces. An announcement can be missed. */
@@ -33,3 +35,10 @@ export class StoreUnavailable extends Error {}
 
 /** The project has another driver now, and this one must write nothing more. */
 export class LeaseLost extends Error {}
+
+/** A row's version moved between the read and the write. Whoever moved it got their work done. */
+export class StaleVersion extends WriteConflict {
+  constructor(readonly id: string) {
+    super(`${id} has changed`);
+  }
+}

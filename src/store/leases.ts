@@ -1,6 +1,7 @@
 import { MINUTE } from '../model/duration.ts';
 import { type Database, type Db, LeaseLost, WriteConflict } from './database.ts';
 import type { WriteHealth } from './health.ts';
+import type { Tables } from './tables.ts';
 
 /** The right to drive one project. Each new holder gets a higher epoch, which fences off the last. */
 export interface Lease {
@@ -8,11 +9,32 @@ export interface Lease {
   epoch: number;
   /** How long the project had gone without a driver. Infinity for its first. */
   undrivenMs: number;
-  /** How long expiry must wait, since owners may have been unable to send heartbeats. */
-  expiryPauseMs: number;
+  /** The latest times without a driver, oldest first. Owners may have been unable to send heartbeats then. */
+  outages: Outage[];
 }
 
-const LONGEST_EXPIRY_PAUSE_MS = 5 * MINUTE;
+export interface Outage {
+  endedAt: number;
+  durationMs: number;
+  /** For how long the project had been driven since, when this lease was claimed. */
+  drivenSinceMs: number;
+}
+
+export type Leases = ReturnType<typeof createLeases>;
+
+/** In driven time: well past the longest wait that an outage earns. */
+const OUTAGE_MEMORY_MS = 15 * MINUTE;
+
+function outagesUpTo(time: number, last: Tables['leases']): Outage[] {
+  const drivenMs = last.renewed_at - last.claimed_at;
+  const earlier = (JSON.parse(last.outages) as Outage[])
+    .map((outage) => ({ ...outage, drivenSinceMs: outage.drivenSinceMs + drivenMs }))
+    .filter(({ drivenSinceMs }) => drivenSinceMs < OUTAGE_MEMORY_MS);
+  // A driver that never got to renew doesn't part one outage from the next.
+  const unbroken = drivenMs === 0 ? earlier.pop() : undefined;
+  const durationMs = Math.max(0, time - last.renewed_at) + (unbroken?.durationMs ?? 0);
+  return [...earlier, { endedAt: time, durationMs, drivenSinceMs: 0 }];
+}
 
 /** No lease is claimed or renewed while writes fail, so that a full disk counts as an outage too. */
 export function createLeases(database: Database, health: WriteHealth) {
@@ -31,15 +53,15 @@ export function createLeases(database: Database, health: WriteHealth) {
       if (last && isShared && last.expires_at > time) return undefined;
 
       const undrivenMs = last ? Math.max(0, time - last.renewed_at) : Number.POSITIVE_INFINITY;
-      // What was left of an earlier pause carries over, so that a second outage doesn't cut it short.
-      const owedMs = last ? undrivenMs + Math.max(0, last.expiry_paused_until - last.renewed_at) : 0;
-      const expiryPauseMs = Math.min(owedMs, LONGEST_EXPIRY_PAUSE_MS);
+      const outages = last ? outagesUpTo(time, last) : [];
       const row = {
         project,
-        epoch: (last?.epoch ?? 0) + 1,
+        // From the time, so that a database that has lost its last commits can't give one epoch to two holders.
+        epoch: Math.max(time, (last?.epoch ?? 0) + 1),
+        claimed_at: time,
         renewed_at: time,
         expires_at: time + durationMs,
-        expiry_paused_until: time + expiryPauseMs,
+        outages: JSON.stringify(outages),
         calls_last_minute: 0,
       };
       const write = last
@@ -53,7 +75,7 @@ export function createLeases(database: Database, health: WriteHealth) {
         // The last holder is still inside a transaction.
         if (!(error instanceof WriteConflict)) throw error;
       });
-      return won ? { project, epoch: won.epoch, undrivenMs, expiryPauseMs } : undefined;
+      return won ? { project, epoch: won.epoch, undrivenMs, outages } : undefined;
     },
 
     /** False if it has run out: a renewal that was held up by an outage must not hide that outage. */

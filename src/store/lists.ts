@@ -1,9 +1,9 @@
 import { type RawBuilder, sql } from 'kysely';
 import type { ClusterState } from '../model/cluster.ts';
 import { OPERATION_KINDS, type OperationKind, type OperationState } from '../model/operation.ts';
-import type { ClusterRecord, EventRecord, OperationRecord } from '../model/records.ts';
+import type { ClusterRecord, OperationRecord } from '../model/records.ts';
 import type { Db } from './database.ts';
-import { parse } from './tables.ts';
+import { parse, parseEvent } from './tables.ts';
 import { equalities, newestRows, type Page, walk } from './walks.ts';
 
 export type { Page };
@@ -57,8 +57,6 @@ export function createLists(db: Db) {
     return spreads.sort((a, b) => a.count - b.count || (a.oldest < b.oldest ? -1 : 1))[0]?.label;
   }
 
-  const toEvent = (row: { id: number; document: string }): EventRecord => ({ ...parse<EventRecord>(row), id: row.id });
-
   return {
     async listClusters({ states, labels, team, project }: ClusterFilter, page: Page<string>) {
       const hasLabels = labels.map(
@@ -96,13 +94,7 @@ export function createLists(db: Db) {
       const given = narrowestFirst.filter(([, value]) => value !== undefined);
       const others = equalities(Object.fromEntries(given.slice(1)), unindexed);
       const ids = walk('events', Object.fromEntries(given.slice(0, 1)), page, others);
-      return (await newestRows<number>(db, 'events', [ids], page.limit)).map(toEvent);
-    },
-
-    /** Oldest first. */
-    async eventsAfter(id: number, limit: number) {
-      const events = db.selectFrom('events').select(['id', 'document']).where('id', '>', id);
-      return (await events.orderBy('id').limit(limit).execute()).map(toEvent);
+      return (await newestRows<number>(db, 'events', [ids], page.limit)).map(parseEvent);
     },
   };
 }

@@ -61,6 +61,9 @@ export function openPostgres(connectionString: string, { clock, log }: { clock: 
       await sql`set local lock_timeout = 0`.execute(transaction);
       await sql`select pg_advisory_xact_lock(${SCHEMA_LOCK})`.execute(transaction);
     },
+    async lock(transaction, name) {
+      await sql`select pg_advisory_xact_lock(hashtextextended(${name}, 0))`.execute(transaction);
+    },
     announce: async (transaction) => void (await sql`notify ${sql.raw(CHANNEL)}`.execute(transaction)),
     listen(onAnnounced) {
       void runTicker(() => listenUntilDropped(onAnnounced), {

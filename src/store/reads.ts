@@ -1,8 +1,17 @@
 import { type Compilable, type CompiledQuery, sql } from 'kysely';
 import { LIVE_CLUSTER_STATES } from '../model/cluster.ts';
-import type { AttemptRecord, ClusterFamily, ClusterRecord, OperationRecord } from '../model/records.ts';
+import type { ClusterShape } from '../model/create-request.ts';
+import { OPEN_STATES, type OperationKind, type OperationState } from '../model/operation.ts';
+import {
+  type AttemptRecord,
+  type ClusterFamily,
+  type ClusterRecord,
+  type EventRecord,
+  FAMILY_KINDS,
+  type OperationRecord,
+} from '../model/records.ts';
 import type { Db } from './database.ts';
-import { parse } from './tables.ts';
+import { parse, parseEvent } from './tables.ts';
 import { type IndexKey, newestRows, walk } from './walks.ts';
 
 /** What one team holds in one project, counting every attempt that is not yet gone. */
@@ -16,6 +25,7 @@ export interface Usage {
 
 // A literal, since a bound value would keep the planner from the partial index.
 export const NOT_GONE = sql<boolean>`attempts.state <> 'GONE'`;
+const IN_FAMILY = sql<boolean>`kind in (${sql.join(FAMILY_KINDS.map((kind) => sql.lit(kind)))})`;
 
 /** A query with one parameter, built on first use and kept. For the hottest reads, building cost more than running. */
 function byKey<Row>(db: Db, build: (key: string) => Compilable<Row>) {
@@ -34,13 +44,26 @@ export function createReads(db: Db) {
   const attempts = () => db.selectFrom('attempts').select('document');
   const maybe = <Record>(row?: { document: string }) => row && parse<Record>(row);
   const clusterById = byKey(db, (id) => clusters().select(['document', 'version']).where('id', '=', id));
-  const attemptById = byKey(db, (id) => attempts().where('id', '=', id));
+  const attemptById = byKey(db, (id) => attempts().select('team').where('id', '=', id));
   const attemptsOfCluster = byKey(db, (id) => attempts().where('cluster_id', '=', id).orderBy('id'));
   const operations = () => db.selectFrom('operations').select(['document', 'version']);
   const operationById = byKey(db, (id) => operations().where('id', '=', id));
-  const openOfCluster = byKey(db, (id) =>
-    operations().where('cluster_id', '=', id).where('ended_at', 'is', null).orderBy('id'),
-  );
+  const openOf = (id: string) => operations().where('cluster_id', '=', id).where('ended_at', 'is', null).orderBy('id');
+  const openOfFamily = byKey(db, (id) => openOf(id).where(IN_FAMILY));
+  const versioned = (row: { document: string; version: number }) => ({
+    operation: parse<OperationRecord>(row),
+    version: row.version,
+  });
+  const count = async (query: ReturnType<typeof operations>) =>
+    (
+      await query
+        .clearSelect()
+        .clearOrderBy()
+        .select(({ fn }) => fn.countAll<number>().as('count'))
+        .executeTakeFirstOrThrow()
+    ).count;
+  const openOperations = () => db.selectFrom('operations').where('state', 'in', OPEN_STATES);
+  const liveClusters = () => clusters().where('state', 'in', LIVE_CLUSTER_STATES);
   const newestClusters = async (key: IndexKey, limit: number) =>
     (await newestRows(db, 'clusters', [walk('clusters', key, { limit })], limit)).map(parse<ClusterRecord>);
 
@@ -61,12 +84,17 @@ export function createReads(db: Db) {
       const family = {
         cluster: parse<ClusterRecord>(row),
         attempts: (await attemptsOfCluster(id)).map(parse<AttemptRecord>).sort((a, b) => a.startedAt - b.startedAt),
-        operations: (await openOfCluster(id)).map(parse<OperationRecord>),
+        operations: (await openOfFamily(id)).map(parse<OperationRecord>),
       };
       return { family, version: row.version };
     },
 
     attempt: async (id: string) => maybe<AttemptRecord>((await attemptById(id))[0]),
+
+    async attemptWithTeam(id: string) {
+      const [row] = await attemptById(id);
+      return row && { attempt: parse<AttemptRecord>(row), team: row.team || undefined };
+    },
 
     attemptsNotGone: async (project: string) =>
       (await attempts().where('project', '=', project).where(NOT_GONE).execute()).map(parse<AttemptRecord>),
@@ -75,8 +103,17 @@ export function createReads(db: Db) {
 
     async versionedOperation(id: string) {
       const [row] = await operationById(id);
-      return row && { operation: parse<OperationRecord>(row), version: row.version };
+      return row && versioned(row);
     },
+
+    /** The cluster's open applies, waits and patches. */
+    openTasks: async (clusterId: string) =>
+      (await openOf(clusterId).where(sql<boolean>`not ${IN_FAMILY}`).execute()).map(versioned),
+
+    openOperationCount: (clusterId: string) => count(openOf(clusterId)),
+
+    operationCount: (team: string, kind: OperationKind, state: OperationState) =>
+      count(operations().where('team', '=', team).where('state', '=', state).where('kind', '=', kind)),
 
     async keyedOperation(team: string, key: string) {
       const row = await db
@@ -89,18 +126,35 @@ export function createReads(db: Db) {
       return row && { operation: parse<OperationRecord>(row), fingerprint: row.fingerprint };
     },
 
-    manifests: async <Content>(id: string) =>
-      maybe<Content>(await db.selectFrom('manifests').select('document').where('id', '=', id).executeTakeFirst()),
+    /** What an open operation has to do inside its cluster. */
+    work: async <Work>(operationId: string) =>
+      maybe<Work>(await db.selectFrom('manifests').select('document').where('id', '=', operationId).executeTakeFirst()),
 
-    /** The clusters and tracks that still need a driver. */
-    async unfinished(): Promise<{ id: string; project: string }[]> {
-      const tracks = db.selectFrom('operations').where('state', '=', 'RUNNING').where('kind', '=', 'TRACK');
-      return clusters()
-        .select(['id', 'project'])
-        .where('state', 'in', LIVE_CLUSTER_STATES)
-        .unionAll(tracks.select(['id', 'project']))
-        .orderBy('id')
-        .execute();
+    shape: async (clusterId: string) =>
+      maybe<ClusterShape>(
+        await db.selectFrom('shapes').select('document').where('cluster_id', '=', clusterId).executeTakeFirst(),
+      ),
+
+    async syncedObjects<Item>(clusterId: string) {
+      const ofCluster = db.selectFrom('synced_objects').select('document').where('cluster_id', '=', clusterId);
+      return (await ofCluster.where('is_suspended', '=', 0).orderBy('key').execute()).map(parse<Item>);
+    },
+
+    /** All that still needs a driver. */
+    async openWork(project: string) {
+      const idsOf = async (query: { execute(): Promise<{ id: string }[]> }) =>
+        (await query.execute()).map(({ id }) => id).sort();
+      const busyAttempts = db.selectFrom('attempts').where(NOT_GONE).where('state', 'not in', ['LIVE', 'BROKEN']);
+      return {
+        clusters: await idsOf(liveClusters().select('id').where('project', '=', project)),
+        operations: await idsOf(openOperations().select('id').where('project', '=', project)),
+        attempts: await idsOf(busyAttempts.select('id').where('project', '=', project)),
+      };
+    },
+
+    async projectsWithWork(): Promise<string[]> {
+      const rows = await liveClusters().select('project').union(openOperations().select('project')).execute();
+      return rows.map(({ project }) => project);
     },
 
     /** The clusters that wait in a warm pool, or are being made for one, oldest first. */
@@ -126,13 +180,14 @@ export function createReads(db: Db) {
         .groupBy(['project', 'team'])
         .execute(),
 
-    async queuedCount(team: string) {
-      const queued = db.selectFrom('operations').where('team', '=', team).where('state', '=', 'QUEUED');
-      return (await queued.select(({ fn }) => fn.countAll<number>().as('count')).executeTakeFirstOrThrow()).count;
-    },
-
     cooldowns: (now: number) =>
       db.selectFrom('cooldowns').select(['location', 'machine_type as machineType']).where('until', '>', now).execute(),
+
+    /** Oldest first. */
+    async eventsAfter(id: number, limit: number): Promise<EventRecord[]> {
+      const events = db.selectFrom('events').select(['id', 'document']).where('id', '>', id);
+      return (await events.orderBy('id').limit(limit).execute()).map(parseEvent);
+    },
 
     async lastEventId() {
       const counter = await db.selectFrom('counters').select('value').where('name', '=', 'events').executeTakeFirst();

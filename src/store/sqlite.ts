@@ -52,6 +52,7 @@ export function openSqlite(path: string, clock: Clock, log?: Logger): Database {
     idType: 'text',
     now: () => sql`${clock.now()}`,
     lockSchema: async () => {},
+    lock: async () => {},
     announce: async () => {},
     listen() {},
     checkFiles,

@@ -1,15 +1,16 @@
 import type { Logger } from 'pino';
 import type { Clock, Random } from '../runtime/clock.ts';
 import { retryOnConflict } from '../runtime/retry-on-conflict.ts';
+import { createTurns } from '../runtime/turns.ts';
 import { type Change, draftChange, isEmpty, type Writes } from './change.ts';
 import { commit } from './commit.ts';
-import { type Database, WriteConflict } from './database.ts';
+import { type Database, StaleVersion, WriteConflict } from './database.ts';
 import { createFeed } from './feed.ts';
 import { createFigures } from './figures.ts';
 import { createWriteHealth } from './health.ts';
 import { createLeases, type Lease } from './leases.ts';
 import { createLists } from './lists.ts';
-import { migrate } from './migrations.ts';
+import { migrate } from './migrations/migrate.ts';
 import { createReads } from './reads.ts';
 import { prune } from './retention.ts';
 
@@ -23,9 +24,9 @@ export interface StoreOptions {
 
 export type Store = Awaited<ReturnType<typeof createStore>>;
 
-const FEED_POLL_MS = 1000;
 /** Outlasts the locks of a replica that has stalled. */
 const LONGEST_RETRYING_MS = 15_000;
+const RETRY = { backoff: { initialMs: 2, maxMs: 200 }, maxTries: Number.POSITIVE_INFINITY };
 
 export const isPostgresUrl = (location: string): boolean => /^\s*postgres(ql)?:\/\//i.test(location);
 
@@ -53,26 +54,19 @@ export async function createStore(database: Database, { clock, random, log, onCo
   const newInstanceId = Array.from({ length: 16 }, () => Math.floor(random() * 36).toString(36)).join('');
   const instanceId = await migrate(database, newInstanceId);
   const reads = createReads(db);
-  const lists = createLists(db);
-  const feed = createFeed({
-    lastId: await reads.lastEventId(),
-    eventsAfter: lists.eventsAfter,
-    pollMs: database.isShared ? FEED_POLL_MS : undefined,
-    clock,
-    random,
-    onError: (err) => log.debug({ err }, 'Cannot read new events'),
-  });
+  const feed = await createFeed(reads, { isShared: database.isShared, clock, random, log });
   database.listen(feed.wake);
   const health = createWriteHealth(db);
+  const inTurn = createTurns();
 
   async function tryChange<Result>(edit: (change: Change) => Result | Promise<Result>, lease?: Lease) {
     const { change, collect } = draftChange(reads, clock.now());
     const result = await edit(change);
     const writes = collect();
     if (isEmpty(writes)) return result;
-    await health.watch(commit(database, writes, lease));
+    const events = await health.watch(commit(database, writes, lease));
     onCommit?.(writes);
-    if (writes.events.length > 0) feed.wake();
+    feed.committed(events);
     return result;
   }
 
@@ -81,7 +75,7 @@ export async function createStore(database: Database, { clock, random, log, onCo
     isShared: database.isShared,
     feed,
     ...reads,
-    ...lists,
+    ...createLists(db),
     ...createFigures(db),
     ...createLeases(database, health),
 
@@ -89,15 +83,19 @@ export async function createStore(database: Database, { clock, random, log, onCo
      * The one way to write. `edit` runs again on a fresh read after a conflict, so it must have no effects of its own.
      * A driver passes its lease, and nothing is written if that has been lost.
      */
-    change<Result>(edit: (change: Change) => Result | Promise<Result>, lease?: Lease): Promise<Result> {
+    async change<Result>(edit: (change: Change) => Result | Promise<Result>, lease?: Lease): Promise<Result> {
       const givesUpAt = clock.now() + LONGEST_RETRYING_MS;
-      return retryOnConflict(() => tryChange(edit, lease), {
-        clock,
-        random,
-        backoff: { initialMs: 2, maxMs: 200 },
-        maxTries: 100,
-        isConflict: (error) => error instanceof WriteConflict && clock.now() < givesUpAt,
-      });
+      const isLockOrKey = (error: unknown) =>
+        error instanceof WriteConflict && !(error instanceof StaleVersion) && clock.now() < givesUpAt;
+      const tryWhile = (isConflict: (error: unknown) => boolean) =>
+        retryOnConflict(() => tryChange(edit, lease), { ...RETRY, clock, random, isConflict });
+      try {
+        return await tryWhile(isLockOrKey);
+      } catch (error) {
+        if (!(error instanceof StaleVersion)) throw error;
+        // Those who lost a race for one row line up, where racing again would let only one of them win each round.
+        return inTurn(error.id, () => tryWhile((again) => again instanceof StaleVersion || isLockOrKey(again)));
+      }
     },
 
     prune: (retentionMs: number, signal?: AbortSignal) => prune(db, clock.now(), retentionMs, signal),

@@ -1,6 +1,8 @@
 // Each record is stored whole, as JSON in `document`. The other columns are copies of what queries filter on.
-import type { AttemptRecord, ClusterRecord, OperationRecord } from '../model/records.ts';
-import { isDoomed } from '../model/records.ts';
+
+import { maxNodesOf } from '../model/nodes.ts';
+import type { AttemptRecord, ClusterRecord, EventRecord, OperationRecord } from '../model/records.ts';
+import { hasDeletionStarted } from '../model/records.ts';
 
 /** Stands for "no team" in a column, where a null would fall out of keys and comparisons. */
 export const NO_TEAM = '';
@@ -10,10 +12,10 @@ export const clusterRow = (cluster: ClusterRecord) => ({
   team: cluster.team ?? NO_TEAM,
   name: cluster.name,
   /** Unique in the team, and null once the name is free again. */
-  held_name: isDoomed(cluster) ? null : cluster.name,
+  held_name: hasDeletionStarted(cluster) ? null : cluster.name,
   project: cluster.project,
   state: cluster.state,
-  waits_in_pool: cluster.team === undefined ? (cluster.pool?.name ?? null) : null,
+  waits_in_pool: cluster.owner === 'pool' ? cluster.pool.name : null,
   deleted_at: cluster.deletedAt ?? null,
   document: JSON.stringify(cluster),
 });
@@ -24,7 +26,7 @@ export const attemptRow = (attempt: AttemptRecord, team: string | undefined) => 
   project: attempt.project,
   team: team ?? NO_TEAM,
   state: attempt.state,
-  max_nodes: attempt.maxNodes,
+  max_nodes: maxNodesOf(attempt.nodes),
   is_unsent: Number(attempt.state === 'SENDING' && attempt.sentAt === undefined),
   running_since: runningSince(attempt),
   unwanted_at: attempt.unwantedAt ?? null,
@@ -45,6 +47,15 @@ export const operationRow = (operation: OperationRecord) => ({
   document: JSON.stringify(operation),
 });
 
+export const eventRow = ({ id, ...event }: EventRecord) => ({
+  id,
+  at: event.at,
+  team: event.team ?? NO_TEAM,
+  cluster_id: event.clusterId ?? null,
+  operation_id: event.operationId ?? null,
+  document: JSON.stringify(event),
+});
+
 export interface Tables {
   schema_version: { version: number; instance_id: string };
   clusters: ReturnType<typeof clusterRow> & { version: number };
@@ -53,14 +64,9 @@ export interface Tables {
   operations: ReturnType<typeof operationRow> & { version: number };
   idempotency_keys: { team: string; key: string; fingerprint: string; operation_id: string };
   manifests: { id: string; cluster_id: string; document: string };
-  events: {
-    id: number;
-    at: number;
-    team: string;
-    cluster_id: string | null;
-    operation_id: string | null;
-    document: string;
-  };
+  shapes: { cluster_id: string; document: string };
+  synced_objects: { cluster_id: string; key: string; is_suspended: number; document: string };
+  events: ReturnType<typeof eventRow>;
   probes: { padding: string };
   counters: { name: string; value: number };
   cooldowns: { location: string; machine_type: string; until: number };
@@ -69,10 +75,16 @@ export interface Tables {
     epoch: number;
     renewed_at: number;
     expires_at: number;
-    expiry_paused_until: number;
+    claimed_at: number;
+    outages: string;
     calls_last_minute: number;
   };
   tallies: { period_ms: number; at: number; team: string; metric: string; detail: string; amount: number };
 }
 
 export const parse = <Record>({ document }: { document: string }): Record => JSON.parse(document);
+
+export const parseEvent = (row: { id: number; document: string }): EventRecord => ({
+  ...parse<EventRecord>(row),
+  id: row.id,
+});

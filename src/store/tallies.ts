@@ -72,6 +72,7 @@ export function talliesOf({ operations, attempts, now }: Writes): Tables['tallie
   }
   for (const { before, after, team } of attempts) {
     if (!before) continue;
+    if (after.lateError && !before.lateError) count(team, 'failure', `${after.lateError.code} ${after.location}`);
     const wasClaimed = before.clusterId !== after.clusterId;
     if (wasClaimed) addTime(undefined, runningSince(before));
     else if (after.state === 'GONE' && before.state !== 'GONE') addTime(team, runningSince(before));

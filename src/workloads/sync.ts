@@ -1,6 +1,8 @@
 // Keeps a cluster's manifests applied.
 
-import { noteCluster } from '../clusters/transitions.ts';
+import { noteCluster } from '../clusters/draft.ts';
+import { changeCluster } from '../clusters/settle.ts';
+import type { Uses } from '../dependencies.ts';
 import { applyObjects, type KubeTask } from '../kube/apply/apply.ts';
 import type { KubeClient } from '../kube/client.ts';
 import { KubeFailure } from '../kube/failure.ts';
@@ -9,57 +11,57 @@ import { SECOND } from '../model/duration.ts';
 import { type Failure, failure } from '../model/failure.ts';
 import type { ClusterRecord } from '../model/records.ts';
 import { byDeadline, TIMED_OUT } from '../runtime/deadline.ts';
-import type { Steps } from '../runtime/steps.ts';
-import type { Term } from '../server/term.ts';
-import { nextSyncAt } from './synced-set.ts';
+import type { Next } from '../runtime/steps.ts';
+import { nextSyncAt } from './sync-timer.ts';
 
 /** A sync gives up after this, and then backs off. The second part allows for the cluster's request limit. */
 const SYNC_TIMEOUT = { baseMs: 30 * SECOND, perObjectMs: 50 };
 /** Each refused object costs another pass over the rest. */
 const MOST_REFUSALS = 10;
 
-export function createSyncSteps(term: Term): Steps {
-  const { store, clock } = term;
-  return term.createSteps(async (id, signal) => {
-    const cluster = await store.cluster(id);
-    const dueAt = cluster && nextSyncAt(cluster);
-    if (!cluster || dueAt === undefined) return 'rest';
-    if (clock.now() < dueAt) return { at: dueAt };
+export async function stepSync(
+  uses: Uses<'store' | 'connections' | 'clock' | 'random'>,
+  id: string,
+  signal: AbortSignal,
+): Promise<Next> {
+  const { store, clock } = uses;
+  const cluster = await store.cluster(id);
+  const dueAt = cluster && nextSyncAt(cluster);
+  if (!cluster || dueAt === undefined) return 'rest';
+  if (clock.now() < dueAt) return { at: dueAt };
 
-    const error = await syncOnce(term, cluster, (await store.manifests<KubeObject[]>(id)) ?? [], signal);
-    const jitter = term.random();
-    await term.changeCluster(id, (draft) => {
-      const { sync } = draft.cluster;
-      if (error && error.message !== sync.error?.message) noteCluster(draft, 'SYNC_FAILED', error.message);
-      if (!error && sync.error) noteCluster(draft, 'SYNC_RECOVERED', 'The manifests are applied again');
-      const consecutiveFailures = error ? sync.consecutiveFailures + 1 : 0;
-      const observedGeneration = cluster.sync.generation;
-      Object.assign(sync, { observedGeneration, consecutiveFailures, error, jitter, lastAt: draft.change.now });
-    });
-    return { at: clock.now() };
+  const error = await syncOnce(uses, cluster, await store.syncedObjects<KubeObject>(id), signal);
+  const jitter = uses.random();
+  await changeCluster(store, id, (draft) => {
+    const { sync } = draft.cluster;
+    if (error && error.message !== sync.error?.message) noteCluster(draft, 'SYNC_FAILED', error.message);
+    if (!error && sync.error) noteCluster(draft, 'SYNC_RECOVERED', 'The manifests are applied again');
+    const consecutiveFailures = error ? sync.consecutiveFailures + 1 : 0;
+    const observedGeneration = cluster.sync.generation;
+    Object.assign(sync, { observedGeneration, consecutiveFailures, error, jitter, lastAt: draft.change.now });
   });
+  return { at: clock.now() };
 }
 
 async function syncOnce(
-  term: Term,
+  { connections, clock }: Uses<'connections' | 'clock'>,
   cluster: ClusterRecord,
   objects: KubeObject[],
   signal: AbortSignal,
 ): Promise<Failure | undefined> {
-  const { connections, clock } = term;
   const over = new AbortController();
-  let trouble = 'none';
+  let lastError = 'none';
   const task = {
     signal: over.signal,
     onRetry(message: string) {
-      trouble = message;
+      lastError = message;
     },
   };
   const applying = connections.use(cluster, (client) => applyPastRefusals(client, objects, task));
   try {
     const deadline = clock.now() + SYNC_TIMEOUT.baseMs + objects.length * SYNC_TIMEOUT.perObjectMs;
     if ((await byDeadline(applying, { clock, deadline, signal })) !== TIMED_OUT) return undefined;
-    return failure('TIMEOUT', `The cluster did not take the manifests in time. Last error: ${trouble}`);
+    return failure('TIMEOUT', `The cluster did not take the manifests in time. Last error: ${lastError}`);
   } catch (error) {
     if (error instanceof KubeFailure) return failure(error.code, error.message);
     throw error;

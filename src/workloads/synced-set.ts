@@ -1,19 +1,23 @@
-// What sync keeps applied, and when. The set is stored for the cluster's life, so that sync can be turned on later.
+// The objects that sync keeps applied. They are stored for the cluster's life, so that sync can be turned on later.
+//
+// An apply first suspends the stored versions of its objects. However it then ends, even in a crash, sync can't put an
+// old version back over a new one that landed.
+import { editCluster } from '../clusters/settle.ts';
+import type { WriteOutcome } from '../kube/apply/apply.ts';
+import { groupOf, type KubeObject } from '../kube/objects.ts';
+import { hasDeletionStarted } from '../model/records.ts';
+import type { Change } from '../store/change.ts';
 
-import type { Draft } from '../clusters/transitions.ts';
-import type { AppliedObject } from '../kube/apply/apply.ts';
-import { type KubeObject, objectKey } from '../kube/manifests.ts';
-import { type ClusterFamily, type ClusterRecord, isOpen } from '../model/records.ts';
-import { reconcileDueAt } from '../runtime/reconcile-timer.ts';
-import type { Store } from '../store/store.ts';
+/** Stored, so it never changes. The default namespace is written as none, like that of a cluster-wide object. */
+const keyOf = (object: KubeObject, namespace = '') =>
+  JSON.stringify([groupOf(object), object.kind, object.metadata.name, namespace === 'default' ? '' : namespace]);
 
-export const nextSyncAt = ({ state, sync }: ClusterRecord): number | undefined =>
-  state === 'READY' && sync.generation > 0 ? reconcileDueAt(sync) : undefined;
-
-/** Not while an apply is writing, since the old set would undo it. */
-export const isSyncing = ({ cluster, operations }: ClusterFamily): boolean =>
-  nextSyncAt(cluster) !== undefined &&
-  !operations.some((operation) => isOpen(operation) && operation.kind === 'APPLY' && operation.work === 'PENDING');
+/** Only the cluster knows whether a kind has namespaces, so this gives the key for either case. */
+const possibleKeysOf = (objects: KubeObject[], defaultNamespace: string | undefined) => [
+  ...new Set(
+    objects.flatMap((object) => [keyOf(object), keyOf(object, object.metadata.namespace || defaultNamespace)]),
+  ),
+];
 
 /** Once such an object has gone there is no telling whether it had finished, so it is never made again. */
 function runsOnce({ apiVersion, kind, spec }: KubeObject): boolean {
@@ -22,26 +26,51 @@ function runsOnce({ apiVersion, kind, spec }: KubeObject): boolean {
   return isPodThatEnds || ['batch Job', 'build.openshift.io Build'].includes(`${apiVersion.split('/')[0]} ${kind}`);
 }
 
-export async function addToSyncedSet(
-  store: Store,
-  { cluster, change }: Draft,
-  objects: KubeObject[],
-  applied: AppliedObject[],
-  defaultNamespace = 'default',
-): Promise<void> {
-  if (objects.length === 0) return;
-  const typeOf = ({ apiVersion, kind }: AppliedObject | KubeObject) => `${apiVersion} ${kind}`;
-  const unscoped = new Set(applied.filter(({ namespace }) => namespace === undefined).map(typeOf));
-  const placed = objects.map((object) => {
-    const namespace = unscoped.has(typeOf(object)) ? undefined : object.metadata.namespace || defaultNamespace;
-    return { ...object, metadata: { ...object.metadata, namespace } };
-  });
-  const earlier = (await store.manifests<KubeObject[]>(cluster.id)) ?? [];
-  const merged = new Map([...earlier, ...placed].map((object) => [objectKey(object, 'default'), object]));
-  change.putManifests(
-    cluster.id,
-    cluster.id,
-    [...merged.values()].filter((object) => !runsOnce(object)),
-  );
-  cluster.sync.generation++;
+interface Apply {
+  clusterId: string;
+  objects: KubeObject[];
+  namespace: string | undefined;
+  /** Objects that are known to be in the cluster already: those of the pool that it was claimed from. */
+  present: KubeObject[];
+  /** An earlier run was cut short, and nobody knows what it wrote. */
+  isRepeat: boolean;
+}
+
+/** Keeps the books of one apply. */
+export function trackWrites({ clusterId, objects, namespace, present, isRepeat }: Apply) {
+  const outcomes = new Map<KubeObject, WriteOutcome>();
+  const keys = possibleKeysOf(objects, namespace);
+
+  return {
+    onWrite: (object: KubeObject, outcome: WriteOutcome) => void outcomes.set(object, outcome),
+
+    suspend: (change: Change) => change.suspendSyncedObjects(clusterId, keys, true),
+
+    /** Stores what landed, and resumes what the cluster surely never took. The rest wait for another apply. */
+    async record(change: Change) {
+      const landed = new Map(present.map((object) => [keyOf(object, object.metadata.namespace), object]));
+      const unknown: KubeObject[] = [];
+      for (const [object, outcome] of outcomes) {
+        if (typeof outcome === 'object') {
+          landed.set(keyOf(object, outcome.namespace), {
+            ...object,
+            metadata: { ...object.metadata, namespace: outcome.namespace },
+          });
+        } else if (outcome === 'sent') unknown.push(object);
+      }
+      const staySuspended = new Set([...landed.keys(), ...possibleKeysOf(unknown, namespace)]);
+      if (!isRepeat)
+        change.suspendSyncedObjects(
+          clusterId,
+          keys.filter((key) => !staySuspended.has(key)),
+          false,
+        );
+      if (landed.size === 0) return;
+      await editCluster({ change }, clusterId, ({ cluster }) => {
+        if (hasDeletionStarted(cluster)) return;
+        change.putSyncedObjects(clusterId, new Map([...landed].filter(([, object]) => !runsOnce(object))));
+        cluster.sync.generation++;
+      });
+    },
+  };
 }

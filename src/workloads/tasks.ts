@@ -1,146 +1,175 @@
-// Work inside a cluster: apply, wait and patch. A task runs beside the steps, is aborted when its operation ends, and
-// after a crash goes on from its last stored stage.
-
-import { finishOperation } from '../clusters/outcomes.ts';
-import { type Draft, noteCluster } from '../clusters/transitions.ts';
+// Work inside a cluster: apply, wait and patch. A task is aborted when its operation ends, and after a crash goes on
+// from its last stored stage.
+import type { Uses } from '../dependencies.ts';
 import { applyObjects } from '../kube/apply/apply.ts';
-import type { KubeClient } from '../kube/client.ts';
 import { KubeFailure } from '../kube/failure.ts';
 import { patchObject } from '../kube/patch/patch.ts';
 import { type WaitTask, waitUntilReady } from '../kube/wait/wait.ts';
-import { type Failure, failure } from '../model/failure.ts';
+import { failure } from '../model/failure.ts';
 import { type ClusterRecord, isOpen, type OperationRecord } from '../model/records.ts';
 import type { ObjectPatch, ObjectStatus } from '../model/workloads.ts';
-import type { Steps } from '../runtime/steps.ts';
-import type { Term } from '../server/term.ts';
-import { LeaseLost, StoreUnavailable } from '../store/database.ts';
-import { addToSyncedSet } from './synced-set.ts';
+import { describeWork } from '../operations/describe.ts';
+import { editOperation } from '../operations/edit.ts';
+import { failed, noteOperation, type Outcome, succeeded } from '../operations/transitions.ts';
+import { createSteps, type Next } from '../runtime/steps.ts';
+import type { Change } from '../store/change.ts';
+import { LeaseLost, StoreUnavailable, WriteConflict } from '../store/database.ts';
+import { trackWrites } from './synced-set.ts';
 import type { ApplyWork, WaitWork, Work } from './work.ts';
 
+type TaskUses = Uses<'store' | 'connections' | 'clock' | 'random' | 'log'>;
+
 interface Task extends WaitTask {
-  term: Term;
   cluster: ClusterRecord;
   operation: OperationRecord;
-  /** Does nothing if the operation has ended. */
-  update(edit: (operation: OperationRecord, draft: Draft) => unknown): Promise<unknown>;
+  /** Whether the cluster came from a warm pool, with that pool's workloads in it. */
+  isWarm: boolean;
+  restartSync(clusterId: string): void;
 }
 
-interface Outcome {
-  result: string | Failure;
+interface Result {
+  outcome: Outcome;
   objects?: ObjectStatus[] | undefined;
 }
+
+const REPORT_BACKOFF = { initialMs: 500, maxMs: 10_000 };
 
 const PATCH_OUTCOME_UNKNOWN = failure(
   'INTERNAL',
   'Slipway restarted while it was sending this JSON patch, which may or may not have landed. It was not sent again, since that could apply it twice. Read the object to tell.',
 );
 
-export function createTaskSteps(term: Term): Steps {
-  return term.createSteps(async (id, signal) => {
-    const operation = await term.store.operation(id);
-    const family = operation?.clusterId && isOpen(operation) ? await term.store.family(operation.clusterId) : undefined;
-    const work = await term.store.manifests<Work>(id);
-    if (!operation || !family || !work) return 'rest';
-    const { cluster, attempts } = family.family;
-
-    const update: Task['update'] = (edit) =>
-      term.changeCluster(cluster.id, (draft) => {
-        const stored = draft.operations.find((each) => each.id === id && isOpen(each));
-        return stored && edit(stored, draft);
-      });
-    const news = createNews(term, update);
-    const task: Task = { term, cluster, operation, signal, update, ...news.listeners };
-    const isWarm = attempts.some((attempt) => attempt.id === cluster.chosen?.attemptId && attempt.cause === 'WARM');
-    try {
-      const { result, objects } = await perform(task, work, isWarm).catch((error) => outcomeOfError(task, error));
-      await update((stored, draft) => {
-        stored.objects = objects ?? stored.objects;
-        finishOperation(draft, stored, result);
-      });
-    } finally {
-      await news.stop();
-    }
-    return 'rest';
+/** Does nothing if the operation has ended. */
+const update = (change: Change, operation: OperationRecord, fields: Partial<OperationRecord>, alongside?: () => void) =>
+  editOperation(change, operation, (stored) => {
+    describeWork(Object.assign(stored, fields));
+    alongside?.();
   });
-}
 
-/** Stores the latest progress and trouble, one write at a time, without making the task wait for it. */
-function createNews(term: Term, update: Task['update']) {
-  const latest: Partial<Pick<OperationRecord, 'objects' | 'trouble'>> = {};
-  const writer = term.createSteps(async () => {
-    await update((stored) => Object.assign(stored, latest));
-    return 'rest';
+export async function stepTask(
+  uses: TaskUses,
+  id: string,
+  control: Pick<Task, 'signal' | 'restartSync'>,
+): Promise<Next> {
+  const { store, clock, random, log } = uses;
+  const operation = await store.operation(id);
+  const read = operation?.clusterId && isOpen(operation) ? await store.family(operation.clusterId) : undefined;
+  const work = read && (await store.work<Work>(id));
+  if (!operation || !read || !work) return 'rest';
+  const { cluster, attempts } = read.family;
+
+  // The latest progress is stored one write at a time, without making the task wait for it.
+  const latest: Pick<Partial<OperationRecord>, 'objects' | 'lastError'> = {};
+  const reporter = createSteps(() => store.change((change) => update(change, operation, latest)).then(() => 'rest'), {
+    clock,
+    random,
+    backoff: REPORT_BACKOFF,
+    onError: (err) => log.debug({ err, operationId: id }, "Cannot store a task's progress"),
   });
-  const tell = (news: typeof latest) => {
-    Object.assign(latest, news);
-    writer.wake('news');
+  const report = (progress: typeof latest) => Object.assign(latest, progress) && reporter.wake(id);
+  const task: Task = {
+    ...control,
+    cluster,
+    operation,
+    isWarm: attempts.some((attempt) => attempt.id === cluster.chosen?.attemptId && attempt.cause === 'WARM'),
+    onProgress: (objects) => report({ objects }),
+    onRetry: (message) => report({ lastError: { message } }),
   };
+
+  const { outcome, objects } = await perform(uses, task, work)
+    .catch((error) => resultOfError(uses, task, error))
+    .finally(reporter.stop);
+  await store.change((change) =>
+    editOperation(change, operation, (stored, finish) => {
+      stored.objects = objects ?? stored.objects;
+      finish(outcome);
+    }),
+  );
+  return 'rest';
+}
+
+function resultOfError({ log }: Uses<'log'>, { signal, operation }: Task, error: unknown): Result {
+  if (error instanceof KubeFailure)
+    return { outcome: failed(failure(error.code, error.message)), objects: error.objects };
+  if (
+    signal.aborted ||
+    error instanceof StoreUnavailable ||
+    error instanceof WriteConflict ||
+    error instanceof LeaseLost
+  )
+    throw error;
+  log.error({ err: error, operationId: operation.id }, 'A task failed unexpectedly');
   return {
-    stop: writer.stop,
-    listeners: {
-      onProgress: (objects: ObjectStatus[]) => tell({ objects }),
-      onRetry: (message: string) => tell({ trouble: { message } }),
-    },
+    outcome: failed(
+      failure('INTERNAL', "Slipway failed unexpectedly. Its log has the cause, under this operation's id."),
+    ),
   };
 }
 
-function outcomeOfError({ term, signal, operation }: Task, error: unknown): Outcome {
-  if (error instanceof KubeFailure) return { result: failure(error.code, error.message), objects: error.objects };
-  if (signal.aborted || error instanceof StoreUnavailable || error instanceof LeaseLost) throw error;
-  term.log.error({ err: error, operationId: operation.id }, 'A task failed unexpectedly');
-  return {
-    result: failure('INTERNAL', "Slipway failed unexpectedly. Its log has the cause, under this operation's id."),
-  };
-}
+async function perform(uses: TaskUses, task: Task, work: Work): Promise<Result> {
+  if (work.step === 'patch') return patch(uses, task, work.patch);
+  const awaited = work.step === 'apply' ? await apply(uses, task, work) : work;
+  if (awaited.applied.length + awaited.waitFor.length === 0) return { outcome: succeeded('The manifests are applied') };
 
-async function perform(task: Task, work: Work, isWarm: boolean): Promise<Outcome> {
-  const inCluster = <Result>(use: (client: KubeClient) => Promise<Result>) =>
-    task.term.connections.use(task.cluster, use);
-  if (work.step === 'patch') return inCluster((client) => patch(task, client, work.patch));
-
-  const awaited = work.step === 'apply' ? await apply(task, work, isWarm) : work;
-  if (awaited.applied.length + awaited.waitFor.length === 0) return { result: 'The manifests are applied' };
-  const objects = await inCluster((client) => waitUntilReady(client, awaited, task));
+  const objects = await uses.connections.use(task.cluster, (client) => waitUntilReady(client, awaited, task));
   const suspended = objects.filter(({ state }) => state === 'SUSPENDED').length;
-  return {
-    result: `${objects.length - suspended} of ${objects.length} objects are ready${suspended ? ', and the rest suspended' : ''}`,
-    objects,
-  };
+  const rest = suspended ? ', and the rest suspended' : '';
+  return { outcome: succeeded(`${objects.length - suspended} of ${objects.length} objects are ready${rest}`), objects };
 }
 
-async function apply(task: Task, { ofPool, ...own }: ApplyWork, isWarm: boolean): Promise<WaitWork> {
-  const { term, cluster, operation } = task;
-  const missing = isWarm ? undefined : ofPool;
+async function apply({ store, connections }: TaskUses, task: Task, { ofPool, ...own }: ApplyWork): Promise<WaitWork> {
+  const { cluster, operation, isWarm } = task;
+  const [present, missing] = isWarm ? [ofPool, undefined] : [undefined, ofPool];
   const objects = [...(missing?.objects ?? []), ...own.objects];
-  const applied =
-    objects.length === 0
-      ? []
-      : await term.connections.use(cluster, (client) => applyObjects(client, objects, own, task));
-  const awaited: WaitWork = {
-    step: 'wait',
-    applied: own.wait ? applied : [],
-    waitFor: [...(missing?.waitFor ?? []), ...own.waitFor],
-  };
+  const { onWrite, suspend, record } = trackWrites({
+    clusterId: cluster.id,
+    objects,
+    namespace: own.namespace,
+    present: present?.objects ?? [],
+    isRepeat: operation.work === 'WRITING',
+  });
 
-  await task.update(async (stored, draft) => {
-    // Applying again after a crash would rerun a Job that has finished and vanished.
-    draft.change.putManifests(cluster.id, operation.id, awaited);
-    stored.work = 'WAITING';
-    await addToSyncedSet(term.store, draft, [...(ofPool?.objects ?? []), ...own.objects], applied, own.namespace);
-    noteCluster(draft, 'MANIFESTS_APPLIED', `Applied ${applied.length} object${applied.length === 1 ? '' : 's'}`, {
-      operationId: operation.id,
+  async function write() {
+    if (objects.length === 0) return [];
+    await store.change((change) => update(change, operation, { work: 'WRITING' }, () => suspend(change)));
+    // A sync that is under way has read the old versions.
+    task.restartSync(cluster.id);
+    return connections.use(cluster, (client) => applyObjects(client, objects, own, { ...task, onWrite }));
+  }
+  const applied = await write().catch(async (error) => {
+    await store.change(record);
+    task.restartSync(cluster.id);
+    throw error;
+  });
+
+  const waitFor = [...(missing?.waitFor ?? []), ...own.waitFor];
+  const awaited: WaitWork = { step: 'wait', applied: own.wait ? applied : [], waitFor };
+  await store.change(async (change) => {
+    await record(change);
+    await update(change, operation, { work: 'WAITING' }, () => {
+      // Applying again after a crash would rerun a Job that has finished and vanished.
+      change.putWork(cluster.id, operation.id, awaited);
+      noteOperation(
+        { change },
+        operation,
+        'MANIFESTS_APPLIED',
+        `Applied ${applied.length} object${applied.length === 1 ? '' : 's'}`,
+      );
     });
   });
   return awaited;
 }
 
-async function patch(task: Task, client: KubeClient, objectPatch: ObjectPatch): Promise<Outcome> {
+async function patch({ store, connections }: TaskUses, task: Task, objectPatch: ObjectPatch): Promise<Result> {
+  const { cluster, operation } = task;
   // A merge patch can safely be sent twice. A JSON patch, which may append, can't.
   if (objectPatch.jsonPatch) {
-    if (task.operation.work === 'WRITING') return { result: PATCH_OUTCOME_UNKNOWN };
-    await task.update((stored) => Object.assign(stored, { work: 'WRITING' }));
+    if (operation.work === 'WRITING') return { outcome: failed(PATCH_OUTCOME_UNKNOWN) };
+    await store.change((change) => update(change, operation, { work: 'WRITING' }));
   }
-  const { changed, tries } = await patchObject(client, objectPatch, task);
+  const { changed, tries } = await connections.use(cluster, (client) => patchObject(client, objectPatch, task));
   const words = changed ? 'Patched' : 'The patch changes nothing in';
-  return { result: `${words} ${objectPatch.kind} ${objectPatch.name}${tries > 1 ? `, after ${tries} tries` : ''}` };
+  return {
+    outcome: succeeded(`${words} ${objectPatch.kind} ${objectPatch.name}${tries > 1 ? `, after ${tries} tries` : ''}`),
+  };
 }

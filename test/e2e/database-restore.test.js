@@ -4,6 +4,7 @@ import { copyFileSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import Libsql from 'libsql';
 import t from 'tap';
+import { followEvents } from '#test/routes/support.js';
 import { onEachDatabase } from '#test/support/databases.js';
 import { eventually } from '#test/support/eventually.js';
 import { query } from '#test/support/postgres.js';
@@ -65,4 +66,34 @@ onEachDatabase(t, async (t, { isShared, newDatabase }) => {
     t.ok(isInGke(later) && isInGke(earlier));
     t.match(await api.read('/v1/clusters/earlier'), { state: 'READY' });
   });
+
+  if (!isShared) return;
+  await t.test(
+    'after a failover that loses commits, work goes on and no warm cluster is handed out again',
+    async (t) => {
+      const database = await newDatabase();
+      const { api, context, url } = await startTestService(t, {
+        settings: { database, warmPools: { e2e: { size: 1 } } },
+      });
+      await eventually(async () => (await context().store.poolMembers())[0]?.state === 'READY');
+      const tables = ['clusters', 'attempts', 'operations', 'shapes', 'events', 'counters', 'leases'];
+      await query(database, tables.map((table) => `create table copy_of_${table} as table ${table}`).join(';'));
+      const claimed = await api.create({ warmPool: 'e2e' });
+      const stream = await followEvents(t, url);
+
+      const refill = tables.map((table) => `insert into ${table} table copy_of_${table}`).join(';');
+      // The service's own transactions can deadlock with this one.
+      await eventually(() =>
+        query(database, `truncate ${tables} cascade; ${refill}`).then(
+          () => true,
+          () => false,
+        ),
+      );
+      const [again, plain] = await Promise.all([api.create({ warmPool: 'e2e' }), api.create()]);
+      t.same([again.state, plain.state], ['SUCCEEDED', 'SUCCEEDED']);
+      t.not(again.attempts.at(-1).gkeName, claimed.attempts[0].gkeName);
+      t.ok((await api.read('/v1/events')).events.some(({ type }) => type === 'DATABASE_REWOUND'));
+      t.equal(await stream.ended, 'cleanly', 'a stream that was ahead of the new ids is ended');
+    },
+  );
 });

@@ -5,7 +5,7 @@ import { eventually } from '#test/support/eventually.js';
 const PERIOD_MS = 600_000;
 const JITTER_MS = 5000;
 
-export async function testSync(t, { api, restart, clock, kubectl, live, manifestsOf }) {
+export async function testSync(t, { api, context, restart, clock, kubectl, live, manifestsOf }) {
   const { clusterId } = await api.create({
     ttl: '24h',
     manifests: manifestsOf(configMap('kept', { a: 'wanted' }), job('seed')),
@@ -92,4 +92,41 @@ export async function testSync(t, { api, restart, clock, kubectl, live, manifest
       ['SYNC_RECOVERED', 'SYNC_FAILED'],
     );
   });
+
+  await t.test('an apply that fails partway keeps what landed, and the old version of what did not', async (t) => {
+    const refused = { ...configMap('added', { b: '2' }), misspelt: true };
+    refused.metadata.namespace = 'extra';
+    t.equal((await apply([configMap('kept', { a: 'landed' }), refused])).state, 'FAILED');
+    await syncWhere(({ generation, observedGeneration }) => generation === observedGeneration);
+    await kubectl(['delete', 'configmap', 'added', '-n', 'extra']);
+    t.equal((await nextSync()).error, undefined);
+    t.strictSame([await dataOf('kept'), await dataOf('added', 'extra')], [{ a: 'landed' }, { b: '1' }]);
+  });
+
+  await t.test('many small applies beside a large set all succeed, and store only their own objects', async (t) => {
+    await api.patch(path, { syncPaused: true });
+    const bulk = Array.from({ length: 12 }, (_, index) => configMap(`bulk-${index}`, { a: 'x'.repeat(500_000) }));
+    t.equal((await apply(bulk)).state, 'SUCCEEDED');
+    const small = await Promise.all(Array.from({ length: 30 }, (_, index) => apply([configMap(`small-${index}`, {})])));
+    t.same(new Set(small.map(({ state }) => state)), new Set(['SUCCEEDED']));
+    const names = (await context().store.syncedObjects(clusterId)).map(({ metadata }) => metadata.name);
+    t.equal(names.filter((name) => /^(small|bulk)-/.test(name)).length, 42);
+  });
+
+  await t.test(
+    'hundreds of waits are all accepted, up to the limit, and never keep out a heartbeat or a delete',
+    async (t) => {
+      const waitFor = [{ apiVersion: 'v1', kind: 'ConfigMap', name: 'never' }];
+      const waits = Array.from({ length: 502 }, () => api.post(`${path}/wait`, { waitFor }));
+      t.equal((await api.patch(path, { ttl: '1h' })).status, 200);
+      const statuses = (await Promise.all(waits)).map(({ status }) => status);
+      t.same(
+        [202, 429].map((status) => statuses.filter((each) => each === status).length),
+        [500, 2],
+      );
+      t.equal((await api.delete(path)).status, 202);
+      const { operations } = await api.read(`/v1/operations?clusterId=${clusterId}&kind=WAIT&pageSize=1000`);
+      t.equal(operations.filter(({ state }) => state === 'CANCELLED').length, 500);
+    },
+  );
 }

@@ -11,7 +11,7 @@ function flood(lanes, { requestsPerMinute = 120, unusedForMs = MINUTE } = {}) {
   const granted = [];
   const asked = Array.from({ length: 600 }, () => lanes)
     .flat()
-    .map((lane) => budget.take(lane).then(() => granted.push({ lane, at: clock.now() })));
+    .map((lane) => budget.take({ lane }).then(() => granted.push({ lane, at: clock.now() })));
   const shareOf = (lane) => granted.filter((call) => call.lane === lane).length / granted.length;
   const busiestMinute = () =>
     Math.max(...granted.map(({ at }) => granted.filter((call) => call.at >= at && call.at < at + MINUTE).length));
@@ -57,4 +57,22 @@ t.test('after a first rush, creates start no faster than they can be finished an
   const { clock, granted } = flood(['create']);
   await clock.advance(10 * MINUTE + SECOND);
   t.equal(granted.length, 40 + 10 * 10);
+});
+
+t.test('a claim goes first, teams take turns, and a place can be given up', async (t) => {
+  const clock = createVirtualClock(0);
+  const budget = createBudget({ requestsPerMinute: 60, unusedForMs: 0, clock, signal: new AbortController().signal });
+  const served = [];
+  const ask = (name, turn) =>
+    budget.take({ lane: 'confirm', ...turn }).then(
+      () => served.push(name),
+      () => {},
+    );
+  const cancelled = new AbortController();
+  for (let count = 0; count < 900; count++) ask('cancelled', { team: 'busy', signal: cancelled.signal });
+  for (const team of ['busy', 'busy', 'busy', 'quiet', 'quiet']) ask(team, { team });
+  ask('claim', { lane: 'claim' });
+  cancelled.abort();
+  await clock.advance(7 * SECOND);
+  t.same(served, ['claim', 'busy', 'quiet', 'busy', 'quiet', 'busy']);
 });

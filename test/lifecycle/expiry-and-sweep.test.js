@@ -1,5 +1,5 @@
 import t from 'tap';
-import { DAY, HOUR, MINUTE, SECOND } from '#src/model/duration.js';
+import { DAY, HOUR, MINUTE, parseDuration, SECOND } from '#src/model/duration.js';
 import { A, pathOf, setUp } from './set-up.js';
 
 t.test('a cluster lives for its ttl from when it is ready, and heartbeats put that off', async (t) => {
@@ -27,14 +27,16 @@ t.test('a shorter ttl takes effect at once', async (t) => {
   t.equal((await clusterOf(create)).deleteReason, 'EXPIRED');
 });
 
-for (const [downMs, pauseMs] of [
-  [3 * MINUTE, 3 * MINUTE],
-  [HOUR, 5 * MINUTE],
+for (const [downMs, ttl, pauseMs] of [
+  [3 * MINUTE, '4m', 3 * MINUTE],
+  [HOUR, '10m', 5 * MINUTE],
+  [HOUR, '1m', MINUTE],
 ]) {
-  t.test(`after an outage of ${downMs / MINUTE} minutes, expiry waits ${pauseMs / MINUTE}`, async (t) => {
+  t.test(`after an outage of ${downMs / MINUTE} minutes, a ttl of ${ttl} waits ${pauseMs / MINUTE}`, async (t) => {
     const { createAndFinish, update, restart, clock, clusterOf } = await setUp(t);
     const [tended, forgotten] = [await createAndFinish({ ttl: '1h' }), await createAndFinish({ ttl: '1h' })];
-    for (const create of [tended, forgotten]) await update(create, { ttl: '1m' });
+    for (const create of [tended, forgotten]) await update(create, { ttl });
+    await clock.advance(parseDuration(ttl) - SECOND);
     await restart(downMs);
     await clock.advance(pauseMs - SECOND);
     t.equal((await clusterOf(forgotten)).state, 'READY');
@@ -43,6 +45,22 @@ for (const [downMs, pauseMs] of [
     t.same([(await clusterOf(tended)).state, (await clusterOf(forgotten)).state], ['READY', 'DELETING']);
   });
 }
+
+t.test('restarts do not renew the wait, but a heartbeat does', async (t) => {
+  const { createAndFinish, update, restart, clock, clusterOf } = await setUp(t);
+  const [tended, forgotten] = [await createAndFinish({ ttl: '1h' }), await createAndFinish({ ttl: '1h' })];
+  for (const create of [tended, forgotten]) await update(create, { ttl: '5m' });
+  const states = [];
+  for (let round = 0; round < 3; round++) {
+    await restart(5 * MINUTE);
+    await clock.advance(3 * MINUTE);
+    await update(tended, { ttl: '5m' });
+    await clock.advance(MINUTE);
+    states.push((await clusterOf(forgotten)).state);
+  }
+  t.same(states, ['READY', 'DELETED', 'DELETED']);
+  t.equal((await clusterOf(tended)).state, 'READY');
+});
 
 t.test('the sweep deletes a create that lands after it was thought gone', async (t) => {
   const { create, remove, finish, clock, gke, namesInGke, clusterOf } = await setUp(t);

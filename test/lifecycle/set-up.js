@@ -1,5 +1,6 @@
 import { createCluster } from '#src/clusters/create.js';
-import { deleteCluster, updateCluster } from '#src/clusters/requests.js';
+import { deleteCluster } from '#src/clusters/delete.js';
+import { updateCluster } from '#src/clusters/update.js';
 import { HOUR, MINUTE, SECOND } from '#src/model/duration.js';
 import { awaitOperation, cancelOperation } from '#src/operations/requests.js';
 import { createWorld } from '#test/support/world.js';

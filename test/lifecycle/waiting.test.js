@@ -1,6 +1,6 @@
 import t from 'tap';
 import { MINUTE, SECOND } from '#src/model/duration.js';
-import { trackOperation } from '#src/operations/requests.js';
+import { trackOperation } from '#src/operations/tracks.js';
 import { A, asking, B, isAbout, pathOf, setUp, tookMs } from './set-up.js';
 
 const OUTAGE = { error: { code: 14, message: 'The service is unavailable' } };
@@ -55,10 +55,7 @@ t.test('a timeout fires at the deadline while every call hangs, names the last e
   gke.configure({ faults: [{ hang: true }] });
   const ended = await finish(operation);
   t.match(ended, { state: 'TIMED_OUT', endedAt: ended.deadline, error: { code: 'TIMEOUT', gke: { code: 4 } } });
-  t.match(
-    ended.error.message,
-    /Timed out after 2m\. It was waiting for GKE: \w+\. Last error: GetOperation got no answer/,
-  );
+  t.match(ended.error.message, /Timed out after 2m\. It was waiting for GKE: \w+\. Last error: Get\w+ got no answer/);
   gke.configure({ faults: [] });
   await clock.advance(5 * MINUTE);
   t.same(namesInGke(), []);

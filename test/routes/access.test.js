@@ -86,6 +86,7 @@ t.test('every route of the spec is closed to all but its roles', async (t) => {
     '/healthz': Object.keys(callers),
     '/readyz': Object.keys(callers),
     '/metrics': ['viewer', 'admin'],
+    '/v1/clusters/{cluster}/abandon': ['admin'],
     '/v1/clusters/{cluster}/kubeconfig': ['user', 'admin'],
   };
   for (const { method, path, 'x-roles': documented = Object.keys(callers) } of ROUTES) {

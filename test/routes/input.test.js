@@ -222,11 +222,32 @@ t.test('a team with 2,000 queued creates is told to come back, and can still del
   const holder = await full.api.create();
   const { store, newId } = full.context();
   const plan = await planCreate(context().settings, {}, 'default');
-  await store.change((change) => times(1999, () => addCluster(change, newId, plan, { team: 'default' })));
+  await store.change((change) =>
+    times(1999, () => addCluster({ change }, newId, plan, { owner: 'team', team: 'default' })),
+  );
 
   t.has(await full.api.post('/v1/clusters'), { status: 202, body: { state: 'QUEUED' } });
   const refused = await full.api.post('/v1/clusters');
   assertRefused(t, refused, 429, 'RATE_LIMITED', /2,?000/);
   t.equal(refused.headers['retry-after'], '30');
   t.equal((await full.api.delete(`/v1/clusters/${holder.clusterId}`)).status, 202);
+});
+
+t.test('a create request is at most 1 MiB, not counting its manifests', async (t) => {
+  const bulk = 'x'.repeat(1024 * 1024);
+  for (const path of ['/v1/clusters', '/v1/clusters/preview']) {
+    assertRefused(t, await api.post(path, { overrides: { description: bulk } }), 413, 'TOO_LARGE', /1 MiB/);
+  }
+  t.equal((await api.post('/v1/clusters/preview', { manifests: `# ${bulk}` })).status, 200);
+});
+
+t.test("an operation's id in place of a cluster's is a mistake, and not a cluster that is gone", async (t) => {
+  const { id, clusterId } = await api.start('POST', '/v1/clusters');
+  assertRefused(
+    t,
+    await api.delete(`/v1/clusters/${id}`),
+    400,
+    'INVALID_ARGUMENT',
+    new RegExp(`Its cluster is ${clusterId}`),
+  );
 });

@@ -75,6 +75,11 @@ t.test('generated requests, valid and broken, get no 500, and every reply matche
     }
   }
   t.strictSame(faults.slice(0, 3), []);
-  t.strictSame([...neverTaken], ['getKubeconfig'], 'each route that needs no real Kubernetes also succeeded');
+  const needsMore = ['getKubeconfig', 'abandonCluster'];
+  t.strictSame(
+    [...neverTaken].filter((route) => !needsMore.includes(route)),
+    [],
+    'each route that needs no Kubernetes or stuck delete also succeeded',
+  );
   t.strictSame(logLines.filter((line) => line.includes('"severity":"ERROR"')).slice(0, 3), []);
 });

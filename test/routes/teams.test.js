@@ -43,7 +43,7 @@ t.test('each team has its own names and idempotency keys', async (t) => {
 });
 
 t.test("on every route, another team's cluster or operation answers as an unknown one does", async (t) => {
-  for (const route of ROUTES.filter(({ path }) => path.includes('{'))) {
+  for (const route of ROUTES.filter(({ path, 'x-roles': roles }) => path.includes('{') && roles.includes('user'))) {
     const id = route.path.includes('{cluster}') ? red.clusterId : red.id;
     const reply = await bea.send(route.method, route.path.replace(/{\w+}/, id), bodySchemaOf(route)?.example);
     assertRefused(t, reply, 404, 'NOT_FOUND', new RegExp(`^There is no \\w+ "${id}"\\.$`));

@@ -2,10 +2,10 @@ import { getEventListeners } from 'node:events';
 import t from 'tap';
 import { sleep, systemClock } from '#src/runtime/clock.js';
 import { byDeadline, TIMED_OUT } from '#src/runtime/deadline.js';
-import { reconcileDueAt } from '#src/runtime/reconcile-timer.js';
 import { retryOnConflict } from '#src/runtime/retry-on-conflict.js';
 import { createSteps } from '#src/runtime/steps.js';
 import { runTicker } from '#src/runtime/ticker.js';
+import { nextSyncAt } from '#src/workloads/sync-timer.js';
 import { createVirtualClock } from '#test/support/virtual-clock.js';
 
 const NEVER = new Promise(() => {});
@@ -75,6 +75,32 @@ t.test('a step runs once more for any number of wakes during it, and backs off w
   t.equal(clock.pendingTimers(), 0);
 });
 
+t.test('a key that is aborted and woken again never has two runs at once', async (t) => {
+  const clock = createVirtualClock(0);
+  const runs = [];
+  async function step(_key, signal) {
+    const startedAt = clock.now();
+    await sleep(clock, 50);
+    runs.push([startedAt, signal.aborted]);
+    return { at: 1000 };
+  }
+  const steps = createSteps(step, { ...timing(clock), onError() {} });
+  for (const act of ['wake', 'abort', 'wake', 'abort', 'wake']) steps[act]('key');
+  await clock.advance(200);
+  steps.abort('key');
+  await clock.advance(2000);
+  t.same(
+    [runs, steps.keys()],
+    [
+      [
+        [0, true],
+        [50, false],
+      ],
+      [],
+    ],
+  );
+});
+
 t.test('periodic work is due from stored state alone', async (t) => {
   const state = {
     periodMs: 60_000,
@@ -85,7 +111,7 @@ t.test('periodic work is due from stored state alone', async (t) => {
     lastAt: 1000,
     jitter: 0.5,
   };
-  const dueAt = (changes) => reconcileDueAt({ ...state, ...changes });
+  const dueAt = (changes) => nextSyncAt({ state: 'READY', sync: { ...state, ...changes } });
   t.equal(dueAt({}), 63_500, 'a period and its jitter after the last');
   t.equal(dueAt({ generation: 3, consecutiveFailures: 5 }), 1000, 'at once for a new generation');
   t.same(

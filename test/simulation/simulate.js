@@ -1,7 +1,8 @@
 // One seeded run: callers and GKE misbehave for a while, and then GKE recovers and everything must drain away.
 
 import { createCluster } from '#src/clusters/create.js';
-import { deleteCluster, updateCluster } from '#src/clusters/requests.js';
+import { deleteCluster } from '#src/clusters/delete.js';
+import { updateCluster } from '#src/clusters/update.js';
 import { HOUR, MINUTE, SECOND } from '#src/model/duration.js';
 import { Refusal } from '#src/model/refusal.js';
 import { cancelOperation } from '#src/operations/requests.js';
@@ -145,10 +146,10 @@ export async function simulate(seed, { onEvent } = {}) {
     const giveUpAt = clock.now() + 4 * HOUR;
     for (let quietSince = clock.now(); clock.now() - quietSince < QUIET_MS && clock.now() < giveUpAt; ) {
       await sleep(clock, 4 * MINUTE);
-      if (ours().length + (await store.unfinished()).length > 0) quietSince = clock.now();
+      if (ours().length + (await store.projectsWithWork()).length > 0) quietSince = clock.now();
     }
     for (const { name } of ours()) referee.violate('nothing is left', `${name} is still in GKE`);
-    for (const { id } of await store.unfinished()) referee.violate('nothing is left', `${id} is not DELETED`);
+    for (const { id } of await store.projectsWithWork()) referee.violate('nothing is left', `${id} is not DELETED`);
   }
 
   async function run() {

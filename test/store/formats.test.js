@@ -3,10 +3,16 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { sql } from 'kysely';
 import t from 'tap';
 import { startEmulator } from '#src/emulator/emulator.js';
+import { sentPoolsOf } from '#src/gke/cluster-request.js';
 import { HOUR } from '#src/model/duration.js';
+import { nodesIn } from '#src/model/nodes.js';
 import { systemClock } from '#src/runtime/clock.js';
+import { isClaimable } from '#src/scheduling/admission.js';
+import { planPools } from '#src/scheduling/pools.js';
 import { resolveSettings } from '#src/server/resolve-settings.js';
 import { startService } from '#src/server/service.js';
+import { openStore } from '#src/store/store.js';
+import { trackWrites } from '#src/workloads/synced-set.js';
 import { onEachDatabase } from '#test/support/databases.js';
 import { eventually } from '#test/support/eventually.js';
 import { apiAt } from '#test/support/http.js';
@@ -38,7 +44,7 @@ async function serve(t, written, options) {
   const settings = await resolveSettings({ ...SETTINGS, port: 0, requestsPerMinute: 600_000, ...written });
   const service = await startService(settings, { log: OPTIONS.log, ...options });
   t.teardown(service.close);
-  return { api: apiAt(service.url), store: service.context.store };
+  return { api: apiAt(service.url), store: service.dependencies.store };
 }
 
 onEachDatabase(t, async (t, { newDatabase }) => {
@@ -66,7 +72,7 @@ onEachDatabase(t, async (t, { newDatabase }) => {
         await api.start('POST', '/v1/clusters', FIRST_REQUEST, { 'idempotency-key': 'first' }),
         createOf('ready'),
       );
-      t.match(await store.manifests(createOf('provisioning').id), { objects: [{ kind: 'ConfigMap' }] });
+      t.match(await store.work(createOf('provisioning').id), { objects: [{ kind: 'ConfigMap' }] });
       t.equal(store.instanceId, 'fixture000000001');
     });
 
@@ -78,9 +84,42 @@ onEachDatabase(t, async (t, { newDatabase }) => {
       const { api, store } = await serve(t, written, { clock });
       t.teardown(emulator.close);
       // This GKE has none of the dump's clusters.
-      await eventually(async () => (await store.unfinished()).length === 0);
+      await eventually(async () => (await store.projectsWithWork()).length === 0);
       t.same(await store.usage(), []);
       t.match(await api.create({ name: 'ready' }), { state: 'SUCCEEDED' });
     });
   }
+
+  t.test("format 1's synced set, overrides, warm members and expiry pause all carry over", async (t) => {
+    const [ready, now] = ['cl_01map6742dn1may3hmqc8nj7kd', 1_798_188_541_000];
+    const set = [
+      { apiVersion: 'v1', kind: 'ConfigMap', metadata: { name: 'a', namespace: 'default' }, data: { v: 'old' } },
+      { apiVersion: 'rbac.authorization.k8s.io/v1', kind: 'ClusterRole', metadata: { name: 'b' } },
+    ];
+    const shape = {
+      nodePools: [{ maxNodes: 4, overrides: { config: { machineType: 'a2-highgpu-8g', preemptible: true } } }],
+    };
+    const more = `insert into manifests values ('${ready}', '${ready}', '${JSON.stringify(set)}');
+      update clusters set document = replace(document, '"shape":{}', '"shape":${JSON.stringify(shape)}') where id = '${ready}';
+      update leases set expiry_paused_until = renewed_at + 90000;\n`;
+    const location = await load(await newDatabase(), read('1.sql') + more);
+    const store = await openStore(location, { ...OPTIONS, clock: { ...systemClock, now: () => now } });
+    t.teardown(store.close);
+
+    t.strictSame(await store.shape(ready), shape);
+    const { cluster, attempts } = (await store.family(ready)).family;
+    t.strictSame(
+      [cluster.plan.pools, attempts[1].nodes],
+      JSON.parse(JSON.stringify([sentPoolsOf(shape), nodesIn(cluster.plan, 'us-central1-a')])),
+    );
+    t.strictSame([await store.syncedObjects(ready), await store.work(ready)], [set, undefined]);
+
+    const newer = [{ ...set[0], data: { v: 'new' } }, set[1]];
+    await store.change(trackWrites({ clusterId: ready, objects: [], present: newer }).record);
+    t.strictSame(await store.syncedObjects(ready), newer, 'a later apply replaces an object, under the same key');
+
+    const pools = await planPools(await resolveSettings({ ...SETTINGS, ...POOLS }));
+    t.ok(isClaimable((await store.poolMembers())[0], pools.get('e2e').member, now));
+    t.ok((await store.claimLease('demo', HOUR)).outages[0].durationMs >= 90_000);
+  });
 });

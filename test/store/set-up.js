@@ -24,11 +24,13 @@ export const openDatabase = (location) =>
 export const cluster = (id, fields) => ({
   id,
   name: id,
+  owner: 'team',
   team: 'ci',
   project: 'demo',
   labels: {},
   annotations: {},
   state: 'READY',
+  plan: { pools: [] },
   ttlMs: 0,
   createdAt: NOON,
   sync: { generation: 0 },
@@ -40,7 +42,7 @@ export const attempt = (id, fields) => ({
   project: 'demo',
   location: 'us-central1-a',
   state: 'LIVE',
-  maxNodes: 3,
+  nodes: { zoneCount: 1, pools: [{ maxNodes: 3 }] },
   startedAt: NOON,
   ...fields,
 });

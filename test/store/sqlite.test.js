@@ -32,7 +32,7 @@ t.test('only its owner can read the data, and an erased manifest is in no file a
   const { store } = await openTestStore(t, join(folder, 'slipway.db'));
   const holders = () => readdirSync(folder).filter((name) => readFileSync(join(folder, name)).includes('hunter2'));
   await add(store, cluster('cl_a'));
-  await edit(store, 'cl_a', (_, change) => change.putManifests('cl_a', 'cl_a', 'hunter2'.repeat(5000)));
+  await edit(store, 'cl_a', (_, change) => change.putSyncedObjects('cl_a', new Map([['key', 'hunter2'.repeat(5000)]])));
   t.same(holders(), ['slipway.db-wal']);
   for (const name of ['slipway.db', 'slipway.db-wal']) t.equal(statSync(join(folder, name)).mode & 0o077, 0);
   await edit(store, 'cl_a', (family) => Object.assign(family.cluster, { state: 'DELETING' }));

@@ -51,7 +51,7 @@ export async function startTestService(t, { settings, gke, backing, clock } = {}
     emulator,
     gke: emulator.model,
     logLines,
-    context: () => service.context,
+    context: () => service.dependencies,
     stop: () => service.close(),
     /** On the same port. Give `settings.database` a file, or it forgets everything. */
     async restart() {

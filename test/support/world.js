@@ -74,7 +74,7 @@ export function createWorld({
       store,
       transport,
       connections: createConnections({ token: async () => '', clock, random, log }),
-      counters: { gkeCall: ignore, watcherTick: ignore, sweep: ignore },
+      counters: { gkeCall: ignore, waiterTick: ignore, forgetProject: ignore, sweep: ignore },
       newId: createIds(clock, random),
       clock,
       random,

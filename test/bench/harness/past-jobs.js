@@ -31,7 +31,7 @@ const CREATE_ENDINGS = [
 ];
 const WORK_ENDINGS = [...times(19, () => SUCCESS), ending('FAILED', 'WORKLOAD_FAILED', 'The job migrate failed.')];
 const PLAN = {
-  shape: { nodePools: [{ machineType: 'e2-standard-4', nodeCount: 3 }] },
+  pools: [{ name: 'default-pool', machineType: 'e2-standard-4', nodeCount: 3, maxNodes: 3, spot: false }],
   locations: ZONES,
   hedgeAfterMs: 10 * MINUTE,
   maxAttempts: 4,
@@ -97,6 +97,7 @@ function jobOf({ name, team, labels, createdAt }, { newId, pick, random }) {
     cluster: {
       id: clusterId,
       name,
+      owner: 'team',
       team,
       project: PROJECT,
       labels,
@@ -114,7 +115,7 @@ function jobOf({ name, team, labels, createdAt }, { newId, pick, random }) {
       clusterId,
       project: PROJECT,
       state: 'GONE',
-      maxNodes: 3,
+      nodes: { zoneCount: 1, pools: PLAN.pools },
       sentAt: createdAt,
       unwantedAt,
       goneAt: deletedAt,

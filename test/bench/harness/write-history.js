@@ -2,7 +2,7 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import { CompiledQuery, sql } from 'kysely';
 import { HOUR } from '#src/model/duration.js';
 import { systemClock } from '#src/runtime/clock.js';
-import { migrate } from '#src/store/migrations.js';
+import { migrate } from '#src/store/migrations/migrate.js';
 import { openSqlite } from '#src/store/sqlite.js';
 import { attemptRow, clusterRow, operationRow } from '#src/store/tables.js';
 import { addTallies, talliesOf } from '#src/store/tallies.js';

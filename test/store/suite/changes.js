@@ -15,16 +15,16 @@ export function testChanges(t, { open }) {
 
   t.test('racing edits of a cluster, its attempt and a track each land exactly once', async (t) => {
     const { store, other } = await open(t);
-    await add(store, cluster('cl_a'), { attempts: [attempt('at_1', { maxNodes: 0 })] });
-    await store.change((change) => change.addTrack(operation('op_t', { kind: 'TRACK', progress: 0 })));
+    await add(store, cluster('cl_a'), { attempts: [attempt('at_1', { progress: 0 })] });
+    await store.change((change) => change.addOperation(operation('op_t', { kind: 'TRACK', progress: 0 })));
     const edits = [
       async (change) => (await change.family('cl_a')).cluster.ttlMs++,
-      async (change) => (await change.family('cl_a')).attempts[0].maxNodes++,
-      async (change) => (await change.track('op_t')).progress++,
+      async (change) => (await change.family('cl_a')).attempts[0].progress++,
+      async (change) => (await change.operation('op_t')).progress++,
     ];
     await times(30, (index) => (index % 2 ? store : other).change(edits[index % 3]));
     t.equal((await store.cluster('cl_a')).ttlMs, 10);
-    t.equal((await store.attempt('at_1')).maxNodes, 10);
+    t.equal((await store.attempt('at_1')).progress, 10);
     t.equal((await store.operation('op_t')).progress, 10);
   });
 
@@ -74,7 +74,7 @@ export function testChanges(t, { open }) {
       (index % 2 ? store : other).change(async (change) => {
         const known = await store.keyedOperation('ci', 'key');
         if (known) return known.operation.id;
-        change.addTrack(operation(`op_${index}`));
+        change.addOperation(operation(`op_${index}`));
         change.emit(event('accepted'));
         change.rememberKey({ team: 'ci', key: 'key', fingerprint: 'print', operation_id: `op_${index}` });
         return `op_${index}`;
@@ -90,30 +90,52 @@ export function testChanges(t, { open }) {
     const outcomes = await times(12, (index) =>
       (index % 2 ? store : other)
         .change((change) => {
-          change.addTrack(operation(`op_${index}`, { state: 'QUEUED' }));
+          change.addOperation(operation(`op_${index}`, { state: 'QUEUED' }));
           change.requireUnderLock('queue', async (reads) => {
-            if ((await reads.queuedCount('ci')) >= 5) throw new Error('full');
+            if ((await reads.operationCount('ci', 'CREATE_CLUSTER', 'QUEUED')) >= 5) throw new Error('full');
           });
         })
         .catch(({ message }) => message),
     );
     t.equal(outcomes.filter((outcome) => outcome === 'full').length, 7);
-    t.equal(await store.queuedCount('ci'), 5);
+    t.equal(await store.operationCount('ci', 'CREATE_CLUSTER', 'QUEUED'), 5);
   });
 
   t.test("manifests are erased when their operation ends, and a cluster's when its deletion starts", async (t) => {
     const { store } = await open(t);
     await add(store, cluster('cl_a'), { operations: [operation('op_1')] });
-    await edit(store, 'cl_a', (_, change) => change.putManifests('cl_a', 'cl_a', ['first']));
+    await edit(store, 'cl_a', (_, change) => change.putSyncedObjects('cl_a', new Map([['key', 'first']])));
     await edit(store, 'cl_a', (_, change) => {
-      for (const id of ['op_1', 'cl_a']) change.putManifests('cl_a', id, [id]);
+      change.putWork('cl_a', 'op_1', ['op_1']);
+      change.putSyncedObjects('cl_a', new Map([['key', 'cl_a']]));
     });
-    const stored = () => Promise.all(['op_1', 'cl_a'].map(store.manifests));
+    const stored = () => Promise.all([store.work('op_1'), store.syncedObjects('cl_a')]);
     t.same(await stored(), [['op_1'], ['cl_a']]);
     await edit(store, 'cl_a', ({ operations }) => Object.assign(operations[0], { state: 'FAILED', endedAt: NOON }));
     t.same(await stored(), [undefined, ['cl_a']]);
     await edit(store, 'cl_a', (family) => Object.assign(family.cluster, { state: 'DELETING' }));
-    t.same(await stored(), [undefined, undefined]);
+    t.same(await stored(), [undefined, []]);
+  });
+
+  t.test('two hundred writers of one row all get through, in few tries each', async (t) => {
+    const { store, other } = await open(t);
+    await add(store, cluster('cl_a'));
+    let tries = 0;
+    await times(200, (index) => edit(index % 2 ? store : other, 'cl_a', (family) => [tries++, family.cluster.ttlMs++]));
+    t.equal((await store.cluster('cl_a')).ttlMs, 200);
+    t.ok(tries < 800, `${tries} tries`);
+  });
+
+  t.test("a task's reports can't keep it from being ended, and an end stands", async (t) => {
+    const { store } = await open(t);
+    await store.change((change) => change.addOperation(operation('op_t', { kind: 'WAIT' })));
+    const report = () =>
+      store.change(async (change) => Object.assign(await change.operation('op_t'), { progress: Math.random() }));
+    await store.change(async (change) => {
+      Object.assign(await change.operation('op_t'), { state: 'CANCELLED', endedAt: NOON });
+      await report();
+    });
+    t.equal((await store.operation('op_t')).state, 'CANCELLED');
   });
 
   t.test('a cooldown lasts until the time last given', async (t) => {
@@ -143,7 +165,7 @@ export function testChanges(t, { open }) {
     for (const [index, text] of texts.entries()) {
       await add(store, cluster(`cl_${index}`, { name: text, labels: { [text]: text } }));
       await store.change((change) => {
-        change.addTrack(operation(`op_${index}`, { message: text }));
+        change.addOperation(operation(`op_${index}`, { message: text }));
         change.rememberKey({ team: 'ci', key: text, fingerprint: '', operation_id: `op_${index}` });
       });
     }

@@ -30,7 +30,7 @@ export function testFigures(t, { open }) {
   t.test('creates are counted in the period of their end, with times to ready within 5%', async (t) => {
     const { store, time } = await open(t);
     const end = (id, fields) =>
-      store.change((change) => change.addTrack(operation(id, { endedAt: time.now, ...fields })));
+      store.change((change) => change.addOperation(operation(id, { endedAt: time.now, ...fields })));
     await times(20, (index) => end(`op_${index}`, { state: 'SUCCEEDED', createdAt: NOON - (index + 1) * 10 * SECOND }));
     await end('op_cancelled', { state: 'CANCELLED', error: { code: 'CANCELLED' } });
     await end('op_warm', { state: 'SUCCEEDED', team: undefined });

@@ -7,14 +7,15 @@ export function testLeases(t, { open, isShared, newDatabase }) {
   async function openWithTime(t) {
     const location = await newDatabase();
     const { store, time } = await openTestStore(t, location);
-    const columns = ['renewed_at', 'expires_at', 'expiry_paused_until'].map((name) => `${name} = ${name} - $1`);
+    const columns = ['renewed_at', 'expires_at', 'claimed_at'].map((name) => `${name} = ${name} - $1`);
     async function pass(ms) {
       if (isShared) await query(location, `update leases set ${columns}`, [ms]);
       else time.now += ms;
     }
     return { store, pass };
   }
-  const minutesOf = ({ expiryPauseMs }) => Math.round(expiryPauseMs / MINUTE);
+  const minutesOf = ({ outages }) =>
+    outages.map(({ durationMs, drivenSinceMs }) => [durationMs, drivenSinceMs].map((ms) => Math.round(ms / MINUTE)));
 
   t.test('a new holder fences off the last, which can neither write, renew nor release', async (t) => {
     const { store, pass } = await openWithTime(t);
@@ -22,7 +23,7 @@ export function testLeases(t, { open, isShared, newDatabase }) {
     await store.change((change) => change.emit(event('first')), first);
     await pass(MINUTE + 1);
     const second = await store.claimLease('demo', MINUTE);
-    t.same([first.epoch, second.epoch], [1, 2]);
+    t.ok(second.epoch > first.epoch);
     await t.rejects(
       store.change((change) => change.emit(event('stale')), first),
       /Another replica is driving demo/,
@@ -34,14 +35,21 @@ export function testLeases(t, { open, isShared, newDatabase }) {
     t.same(await store.leaseReports(), [{ project: 'demo', isHeld: true, calls: 7 }]);
   });
 
-  t.test('expiry pauses for as long as the outage lasted, plus what was still owed, up to five minutes', async (t) => {
+  t.test('a lease knows the latest outages, and how long the project was driven since each', async (t) => {
     const { store, pass } = await openWithTime(t);
-    const pauses = [];
-    for (const outageMinutes of [0, 2, 1, 60]) {
-      await pass(outageMinutes * MINUTE);
-      pauses.push(minutesOf(await store.claimLease('demo', 1000)));
+    let lease = await store.claimLease('demo', 30 * MINUTE);
+    async function driveThenFail(drivenMinutes, downMinutes) {
+      await pass(drivenMinutes * MINUTE);
+      if (drivenMinutes > 0) await store.renewLease(lease, MINUTE, 0);
+      await store.releaseLease(lease);
+      await pass(downMinutes * MINUTE);
+      lease = await store.claimLease('demo', 30 * MINUTE);
+      return minutesOf(lease).join(' ');
     }
-    t.same(pauses, [0, 2, 3, 5]);
+    t.equal(await driveThenFail(1, 2), '2,0');
+    t.equal(await driveThenFail(0, 1), '3,0', 'a start that never got going parts nothing');
+    t.equal(await driveThenFail(4, 60), '3,4 60,0');
+    t.equal(await driveThenFail(12, 1), '60,12 1,0');
   });
 
   t.test('a renewal that arrives after an outage does not hide it', async (t) => {
@@ -50,27 +58,24 @@ export function testLeases(t, { open, isShared, newDatabase }) {
     await pass(3 * MINUTE);
     t.equal(await store.renewLease(lease, MINUTE, 0), false);
     await store.releaseLease(lease);
-    t.equal(minutesOf(await store.claimLease('demo', MINUTE)), 3);
+    t.same(minutesOf(await store.claimLease('demo', MINUTE)), [[3, 0]]);
   });
 
   if (!isShared) {
     t.test("a restart need not wait out the last process's lease", async (t) => {
       const { store } = await open(t);
-      await store.claimLease('demo', MINUTE);
-      t.match(await store.claimLease('demo', MINUTE), { epoch: 2 });
+      const { epoch } = await store.claimLease('demo', MINUTE);
+      t.ok((await store.claimLease('demo', MINUTE)).epoch > epoch);
     });
     return;
   }
 
   t.test('of racing claims one wins, on a new project and on a released one', async (t) => {
     const { store, other } = await open(t);
-    for (const epoch of [1, 2]) {
+    for (const _ of ['new', 'released']) {
       const claims = await times(8, (index) => (index % 2 ? store : other).claimLease('demo', MINUTE));
       const won = claims.filter(Boolean);
-      t.same(
-        won.map((lease) => lease.epoch),
-        [epoch],
-      );
+      t.equal(won.length, 1);
       await store.releaseLease(won[0]);
     }
   });
@@ -86,6 +91,6 @@ export function testLeases(t, { open, isShared, newDatabase }) {
         t.equal(await other.claimLease('demo', MINUTE), undefined);
       });
     }, lease);
-    t.match(await other.claimLease('demo', MINUTE), { epoch: 2 });
+    t.ok((await other.claimLease('demo', MINUTE)).epoch > lease.epoch);
   });
 }

@@ -54,7 +54,7 @@ export function testLists(t, { open }) {
       kind: ['CREATE_CLUSTER', 'DELETE_CLUSTER', 'TRACK'],
       state: ['QUEUED', 'SUCCEEDED', 'CANCELLED'],
     }).map((fields, index) => operation(idOf('op', index), fields));
-    await store.change((change) => records.map(change.addTrack));
+    await store.change((change) => records.map(change.addOperation));
     await checkList(t, store.listOperations, records, {
       states: [undefined, [], ['QUEUED'], ['SUCCEEDED', 'CANCELLED', 'FAILED'], ['QUEUED', 'QUEUED']],
       kind: [undefined, 'TRACK'],
@@ -81,13 +81,20 @@ export function testLists(t, { open }) {
     const pool = { name: 'e2e' };
     const attempts = ['SENDING', 'DELETING', 'GONE'].map((state, index) => attempt(`at_${index}`, { state }));
     await add(store, cluster('cl_a', { pool }), { attempts });
-    await add(store, cluster('cl_b', { team: undefined, pool }), { attempts: [attempt('at_w', { project: 'other' })] });
-    await add(store, cluster('cl_c', { team: undefined, pool, state: 'DELETED' }));
-    await store.change((change) => {
-      change.addTrack(operation('op_1', { kind: 'TRACK' }));
-      change.addTrack(operation('op_2', { kind: 'TRACK', state: 'FAILED', endedAt: NOON }));
+    await add(store, cluster('cl_b', { owner: 'pool', team: undefined, pool }), {
+      attempts: [attempt('at_w', { project: 'other' })],
     });
-    t.same(idsOf(await store.unfinished()), ['cl_a', 'cl_b', 'op_1']);
+    await add(store, cluster('cl_c', { owner: 'pool', team: undefined, pool, state: 'DELETED' }));
+    await store.change((change) => {
+      change.addOperation(operation('op_1', { kind: 'TRACK' }));
+      change.addOperation(operation('op_2', { kind: 'TRACK', state: 'FAILED', endedAt: NOON }));
+    });
+    t.same(await store.openWork('demo'), {
+      clusters: ['cl_a', 'cl_b'],
+      operations: ['op_1'],
+      attempts: ['at_0', 'at_1'],
+    });
+    t.same(await store.projectsWithWork(), ['demo']);
     t.same(idsOf(await store.poolMembers()), ['cl_b']);
     t.same(idsOf(await store.latestOfPool('e2e', 5)), ['cl_c', 'cl_b']);
     t.same(idsOf(await store.attemptsNotGone('demo')).sort(), ['at_0', 'at_1']);

@@ -11,7 +11,7 @@ export function testRetention(t, { open }) {
     });
     await store.change((change) => {
       for (let index = 0; index < 250; index++) {
-        change.addTrack(operation(`op_${index}`, over));
+        change.addOperation(operation(`op_${index}`, over));
         change.emit(event('old'));
       }
       change.rememberKey({ team: 'ci', key: 'key', fingerprint: '', operation_id: 'op_0' });

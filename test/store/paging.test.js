@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import t from 'tap';
-import { pageOf, readPageToken, writePageToken } from '#routes/paging.js';
+import { pageOf, readPageToken, writePageToken } from '#src/store/paging.js';
 import { SEEDED } from '#test/support/random.js';
 
 const filters = fc.dictionary(fc.string(), fc.oneof(fc.string(), fc.array(fc.string())));

@@ -1,12 +1,5 @@
-import { sql } from 'kysely';
-import type { Database } from './database.ts';
-
-/**
- * Append only: a released migration is never edited, and each adds a dump to test/store/formats. On PostgreSQL a
- * statement must end within `query_timeout`. `id` is the type of text that sorts by its bytes.
- */
-const MIGRATIONS: ((id: string) => string)[] = [
-  (id) => `
+// Released: never edit it.
+export const schema = (id: string): string => `
     create table clusters (
       id ${id} primary key, version integer not null, team text not null, name text not null, held_name text,
       project text not null, state text not null, waits_in_pool text, deleted_at bigint, document text not null);
@@ -66,32 +59,4 @@ const MIGRATIONS: ((id: string) => string)[] = [
     create table probes (padding text not null);
     create table tallies (
       period_ms bigint not null, at bigint not null, team text not null, metric text not null, detail text not null,
-      amount bigint not null, primary key (period_ms, metric, at, detail, team))`,
-];
-
-/**
- * Brings the schema up to date, and gives the id that labels this store's clusters in GKE. It is one transaction on
- * both databases (Kysely's migrator uses none on SQLite), so a crash leaves no half-made schema.
- */
-export function migrate({ db, idType, lockSchema }: Database, newInstanceId: string): Promise<string> {
-  return db.transaction().execute(async (transaction) => {
-    await lockSchema(transaction);
-    await sql`create table if not exists schema_version (version integer not null, instance_id text not null)`.execute(
-      transaction,
-    );
-    const stored = await transaction.selectFrom('schema_version').selectAll().executeTakeFirst();
-    const { version, instance_id } = stored ?? { version: 0, instance_id: newInstanceId };
-    if (version > MIGRATIONS.length) {
-      throw new Error(
-        `a newer Slipway wrote it (format ${version}; this one knows up to ${MIGRATIONS.length}). Nothing was changed. Upgrade Slipway.`,
-      );
-    }
-    if (version === MIGRATIONS.length) return instance_id;
-
-    const statements = MIGRATIONS.slice(version).flatMap((migration) => migration(idType).split(';'));
-    for (const statement of statements) await sql.raw(statement).execute(transaction);
-    await transaction.deleteFrom('schema_version').execute();
-    await transaction.insertInto('schema_version').values({ version: MIGRATIONS.length, instance_id }).execute();
-    return instance_id;
-  });
-}
+      amount bigint not null, primary key (period_ms, metric, at, detail, team))`;

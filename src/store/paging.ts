@@ -1,17 +1,14 @@
-import { Type } from 'typebox';
-import { type Caller, visibleTeam } from '../src/model/caller.ts';
-import { Text } from '../src/model/fields.ts';
-import { digestOf } from '../src/model/json.ts';
-import { invalid } from '../src/model/refusal.ts';
-import type { Page } from '../src/store/lists.ts';
+import { digestOf } from '../model/json.ts';
+import { invalid } from '../model/refusal.ts';
+import type { Page } from './lists.ts';
 
 const DEFAULT_PAGE_SIZE = 100;
 const LARGEST_PAGE_SIZE = 1000;
 
-export const PAGING = {
-  pageSize: Type.Optional(Type.Integer({ description: 'Default: 100. More than 1,000 counts as 1,000.', minimum: 0 })),
-  pageToken: Type.Optional(Text('The `nextPageToken` of the page before, asked for with the same filters.')),
-};
+export interface PageRequest {
+  pageSize?: number;
+  pageToken?: string;
+}
 
 const isTextId = (id: unknown) => typeof id === 'string' && /^\w+$/.test(id);
 
@@ -35,7 +32,7 @@ export function readPageToken<Id>(filter: unknown, token: string, isId = isTextI
 export async function pageOf<Item extends { id: string | number }, Filter>(
   list: (filter: Filter, page: Page<Item['id']>) => Promise<Item[]>,
   filter: Filter,
-  { pageSize, pageToken }: { pageSize?: number; pageToken?: string },
+  { pageSize, pageToken }: PageRequest,
   isId = isTextId,
 ): Promise<{ items: Item[]; nextPageToken: string | undefined }> {
   const size = Math.min(pageSize || DEFAULT_PAGE_SIZE, LARGEST_PAGE_SIZE);
@@ -46,10 +43,4 @@ export async function pageOf<Item extends { id: string | number }, Filter>(
   });
   const last = found.length > size ? found[size - 1] : undefined;
   return { items: found.slice(0, size), nextPageToken: last && writePageToken(listing, last.id) };
-}
-
-/** The team to filter on. A user who asks for another team's rows is given a name that no team can have. */
-export function teamFilter(caller: Caller, asked: string | undefined): string | undefined {
-  const own = visibleTeam(caller);
-  return own !== undefined && asked !== undefined && asked !== own ? '(none)' : (own ?? asked);
 }

@@ -1,0 +1,58 @@
+// Waits for an attempt's create, and then confirms it: a clean operation is not yet a usable cluster.
+import { changeAttempt } from '../clusters/settle.ts';
+import type { Uses } from '../dependencies.ts';
+import { verdictOn } from '../gke/failures.ts';
+import { belongsTo } from '../gke/naming.ts';
+import type { GkeCluster } from '../gke/transport.ts';
+import { failure } from '../model/failure.ts';
+import { type ClusterAccess, isUnderWay } from '../model/records.ts';
+import type { Next } from '../runtime/steps.ts';
+import { recordFailure } from './failure.ts';
+import type { AttemptRun } from './step.ts';
+import { concludeAttempt, moveAttempt } from './transitions.ts';
+
+export async function awaitCreate(uses: Uses<'store' | 'gke' | 'random'>, run: AttemptRun): Promise<Next> {
+  const { attempt } = run;
+  if (attempt.cause === 'WARM') return confirm(uses, run);
+  const status = run.follow(attempt.gkeOperation, { busyStatus: 'PROVISIONING', lane: 'confirm' });
+  if (status.state === 'ended' && status.error) return recordFailure(uses, attempt, status.error);
+  if (status.state !== 'running') return confirm(uses, run);
+
+  const { stage = attempt.stage, progress = attempt.progress, lastError } = status;
+  if (stage !== attempt.stage || progress !== attempt.progress || lastError || attempt.lastError) {
+    await changeAttempt(
+      uses.store,
+      attempt,
+      (stored) => isUnderWay(stored) && Object.assign(stored, { stage, progress, lastError }),
+    );
+  }
+  return 'rest';
+}
+
+async function confirm(uses: Uses<'store' | 'gke' | 'random'>, { attempt, turn }: AttemptRun): Promise<Next> {
+  const cluster = await uses.gke.findCluster(turn(attempt.cause === 'WARM' ? 'claim' : 'confirm'), attempt);
+  if (!cluster || !belongsTo(cluster, attempt)) {
+    const gone = failure('BRING_UP_FAILED', `GKE no longer has the cluster ${attempt.gkeName}.`);
+    return recordFailure(uses, attempt, gone, { leftNothing: true });
+  }
+  const verdict = verdictOn(cluster);
+  if (verdict.state === 'pending') return 'back off';
+  if (verdict.state === 'broken') return recordFailure(uses, attempt, verdict.error);
+
+  await changeAttempt(uses.store, attempt, (stored, draft) => {
+    if (stored.state !== 'CREATING') return;
+    Object.assign(stored, { gkeId: cluster.id || undefined, access: accessOf(cluster) });
+    concludeAttempt(draft, stored);
+    moveAttempt(draft, stored, 'LIVE', 'usable');
+  });
+  return 'rest';
+}
+
+function accessOf({ currentMasterVersion, endpoint, currentNodeCount, masterAuth }: GkeCluster): ClusterAccess {
+  return {
+    version: currentMasterVersion ?? '',
+    endpoint: endpoint ?? '',
+    nodeCount: currentNodeCount ?? 0,
+    caCertificate: masterAuth?.clusterCaCertificate || undefined,
+  };
+}

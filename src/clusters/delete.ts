@@ -1,0 +1,76 @@
+import { moveAttempt, nameOf } from '../attempts/transitions.ts';
+import type { Uses } from '../dependencies.ts';
+import type { Requester } from '../model/caller.ts';
+import { type ClusterRecord, type OperationRecord, openOperation } from '../model/records.ts';
+import { Refusal } from '../model/refusal.ts';
+import { startOnce } from '../operations/idempotency.ts';
+import { acceptOperation } from '../operations/transitions.ts';
+import { aboutCluster, noteCluster } from './draft.ts';
+import { editClusterFor, findCluster } from './find.ts';
+import { readTimeout } from './plan.ts';
+import { startDeletion } from './transitions.ts';
+
+export function deleteCluster(
+  { store, newId }: Uses<'store' | 'newId'>,
+  requester: Requester,
+  reference: string,
+  timeout = '10m',
+): Promise<OperationRecord> {
+  return startOnce(store, requester, ['delete', reference, timeout], async () => {
+    const timeoutMs = readTimeout(timeout);
+    const { id } = await findCluster({ store }, requester.caller, reference);
+    const finished = { clusterId: id, kind: 'DELETE_CLUSTER', states: ['SUCCEEDED'] } as const;
+    return (change) =>
+      editClusterFor(requester, change, id, async (draft) => {
+        const { cluster } = draft;
+        const [earlier] =
+          cluster.state === 'DELETED'
+            ? await store.listOperations(finished, { limit: 1 })
+            : [openOperation(draft, 'DELETE_CLUSTER')];
+        if (earlier) return earlier;
+        const deletion = acceptOperation(
+          draft,
+          { id: newId('op'), kind: 'DELETE_CLUSTER', ...aboutCluster(cluster) },
+          timeoutMs,
+        );
+        draft.operations.push(deletion);
+        startDeletion(draft, 'REQUESTED');
+        return deletion;
+      });
+  });
+}
+
+/** Stops trying to delete a cluster that GKE won't let go, as in a project that was shut down, and frees its room. */
+export async function abandonCluster(
+  { store }: Uses<'store'>,
+  requester: Requester,
+  reference: string,
+): Promise<ClusterRecord> {
+  const { id } = await findCluster({ store }, requester.caller, reference);
+  return store.change((change) =>
+    editClusterFor(requester, change, id, (draft) => {
+      const { cluster } = draft;
+      if (cluster.state === 'DELETED' && cluster.deleteReason === 'ABANDONED') return cluster;
+      if (cluster.state !== 'DELETING') {
+        const advice = cluster.state === 'DELETED' ? '' : ' Delete it first.';
+        throw new Refusal(
+          'CONFLICT',
+          `The cluster is ${cluster.state}, and only a DELETING one can be abandoned.${advice}`,
+        );
+      }
+      const remaining = draft.attempts.filter(({ state }) => state !== 'GONE');
+      const names = `${remaining.map(nameOf).join(', ')} of project ${cluster.project}`;
+      noteCluster(
+        draft,
+        'CLUSTER_ABANDONED',
+        `${requester.caller.name} abandoned the cluster. ${names} may remain in GKE, and be billed.`,
+      );
+      cluster.deleteReason = 'ABANDONED';
+      for (const attempt of remaining) {
+        attempt.isAbandoned = true;
+        moveAttempt(draft, attempt, 'GONE', 'abandoned, so Slipway no longer follows it');
+      }
+      return cluster;
+    }),
+  );
+}

@@ -1,0 +1,50 @@
+import type { Uses } from '../dependencies.ts';
+import type { Requester } from '../model/caller.ts';
+import type { ClusterUpdate } from '../model/cluster.ts';
+import { formatDuration } from '../model/duration.ts';
+import { type ClusterRecord, hasDeletionStarted } from '../model/records.ts';
+import { Refusal } from '../model/refusal.ts';
+import { readSyncPeriod } from '../workloads/work.ts';
+import { noteCluster } from './draft.ts';
+import { editClusterFor, findCluster } from './find.ts';
+import { readTtl } from './plan.ts';
+
+export async function updateCluster(
+  { settings, store }: Uses<'settings' | 'store'>,
+  requester: Requester,
+  reference: string,
+  { ttl, syncPeriod, syncPaused }: ClusterUpdate,
+  isAsExpected: (cluster: ClusterRecord) => boolean = () => true,
+): Promise<ClusterRecord> {
+  const ttlMs = ttl === undefined ? undefined : readTtl(settings, ttl);
+  const periodMs = syncPeriod === undefined ? undefined : readSyncPeriod(syncPeriod);
+  const { id } = await findCluster({ store }, requester.caller, reference);
+
+  return store.change((change) =>
+    editClusterFor(requester, change, id, (draft) => {
+      const { cluster } = draft;
+      const { sync } = cluster;
+      if (hasDeletionStarted(cluster))
+        throw new Refusal(
+          'CONFLICT',
+          `The cluster is ${cluster.state} (${cluster.deleteReason}), and can't be changed.`,
+        );
+      if (!isAsExpected(cluster))
+        throw new Refusal('PRECONDITION_FAILED', 'The cluster has changed since that ETag. Read it again.');
+
+      // A heartbeat repeats its ttl and only puts expiry off, so it needs no event and wakes no driver.
+      const changes = [
+        ttlMs !== undefined && ttlMs !== cluster.ttlMs && `ttl to ${formatDuration(ttlMs)}`,
+        periodMs !== undefined && periodMs !== sync.periodMs && `syncPeriod to ${formatDuration(periodMs)}`,
+        syncPaused !== undefined && syncPaused !== sync.paused && `syncPaused to ${syncPaused}`,
+      ].filter(Boolean);
+      if (changes.length > 0)
+        noteCluster(draft, 'CLUSTER_UPDATED', `${requester.caller.name} set ${changes.join(' and ')}`);
+
+      if (ttlMs !== undefined) cluster.ttlMs = ttlMs;
+      if (ttlMs !== undefined && cluster.expiresAt !== undefined) cluster.expiresAt = change.now + ttlMs;
+      Object.assign(sync, { periodMs: periodMs ?? sync.periodMs, paused: syncPaused ?? sync.paused });
+      return cluster;
+    }),
+  );
+}

@@ -1,0 +1,16 @@
+import type { Uses } from '../dependencies.ts';
+import { type Caller, visibleTeam } from '../model/caller.ts';
+import { type PageRequest, pageOf } from '../store/paging.ts';
+
+export function listEvents(
+  { store }: Uses<'store'>,
+  caller: Caller,
+  query: PageRequest & { clusterId?: string; operationId?: string },
+) {
+  const { clusterId, operationId } = query;
+  return pageOf(store.listEvents, { clusterId, operationId, team: visibleTeam(caller) }, query, Number.isSafeInteger);
+}
+
+/** Where a stream starts: now, or after the given event. After a rewind, that may be beyond the last. */
+export const resumePoint = async ({ store }: Uses<'store'>, lastEventId: string | undefined): Promise<number> =>
+  Math.min(await store.lastEventId(), Number(lastEventId ?? Number.POSITIVE_INFINITY));

@@ -1,0 +1,132 @@
+// It imports nothing that describes today's records, which will move on while this must not.
+import { sql } from 'kysely';
+import type { Db } from '../database.ts';
+
+// biome-ignore lint/suspicious/noExplicitAny: format 1's records have no types any more.
+type Old = any;
+
+export const schema = (id: string): string => `
+    create table shapes (cluster_id ${id} primary key references clusters on delete cascade, document text not null);
+    create table synced_objects (
+      cluster_id ${id} not null references clusters on delete cascade, key ${id} not null,
+      is_suspended integer not null, document text not null, primary key (cluster_id, key));
+    create index operations_open_by_cluster on operations (cluster_id, id) where ended_at is null;
+
+    alter table leases add column claimed_at bigint not null default 0;
+    alter table leases add column outages text not null default '[]';
+    update leases set claimed_at = renewed_at;
+    update leases
+      set outages = '[{"endedAt":' || renewed_at || ',"durationMs":' || (expiry_paused_until - renewed_at) || ',"drivenSinceMs":0}]'
+      where expiry_paused_until > renewed_at;
+    alter table leases drop column expiry_paused_until;
+    delete from counters where name <> 'events'`;
+
+const BATCH = 200;
+
+export async function rewriteRows(db: Db): Promise<void> {
+  for (let after = '', isDone = false; !isDone; ) {
+    const page = db.selectFrom('clusters').select('document').where('id', '>', after).orderBy('id').limit(BATCH);
+    const clusters = parseAll(await page.execute());
+    if (clusters.length > 0) await rewriteClusters(db, clusters);
+    [after, isDone] = [clusters.at(-1)?.id, clusters.length < BATCH];
+  }
+
+  const open = parseAll(await db.selectFrom('operations').select('document').where('ended_at', 'is', null).execute());
+  await replace(db, 'operations', open.map(upgradeOperation));
+
+  for (const { id } of await db.selectFrom('manifests').select('id').whereRef('id', '=', 'cluster_id').execute()) {
+    await splitSyncedSet(db, id);
+  }
+}
+
+const parseAll = (rows: { document: string }[]): Old[] => rows.map(({ document }) => JSON.parse(document));
+
+async function replace(db: Db, table: string, records: Old[]) {
+  for (let from = 0; from < records.length; from += BATCH) {
+    const values = records.slice(from, from + BATCH).map((record) => sql`(${record.id}, ${JSON.stringify(record)})`);
+    await sql`with rewritten (record_id, document) as (values ${sql.join(values)})
+      update ${sql.table(table)} set document = rewritten.document from rewritten where id = record_id`.execute(db);
+  }
+}
+
+async function rewriteClusters(db: Db, clusters: Old[]) {
+  const shapes = clusters.map(({ id, plan }) => ({ cluster_id: id, document: JSON.stringify(plan.shape) }));
+  await db.insertInto('shapes').values(shapes).execute();
+
+  const upgraded = new Map(clusters.map((cluster) => [cluster.id, upgradeCluster(cluster)]));
+  await replace(db, 'clusters', [...upgraded.values()]);
+
+  const attempts = await db
+    .selectFrom('attempts')
+    .select('document')
+    .where('cluster_id', 'in', [...upgraded.keys()])
+    .execute();
+  const poolsOf = ({ clusterId }: Old) => upgraded.get(clusterId).plan.pools;
+  await replace(
+    db,
+    'attempts',
+    parseAll(attempts).map((attempt) => upgradeAttempt(attempt, poolsOf(attempt))),
+  );
+}
+
+function upgradeCluster({ plan: { shape, ...plan }, ...cluster }: Old) {
+  const pools = (shape.autopilot ? [] : (shape.nodePools ?? [{}])).map((pool: Old, index: number) => {
+    const config = pool.overrides?.config ?? {};
+    const nodeCount = pool.nodeCount ?? pool.minNodes ?? 1;
+    const accelerators = config.accelerators?.map((each: Old) => ({
+      type: each.acceleratorType,
+      count: Number(each.acceleratorCount ?? 1),
+    }));
+    return {
+      name: pool.name ?? (index === 0 ? 'default-pool' : `pool-${index + 1}`),
+      machineType: config.machineType ?? pool.machineType ?? 'e2-standard-4',
+      nodeCount,
+      maxNodes: pool.maxNodes ?? nodeCount,
+      spot: Boolean((config.spot ?? pool.spot) || config.preemptible),
+      diskSizeGb: config.diskSizeGb ?? pool.diskSizeGb,
+      diskType: config.diskType ?? pool.diskType,
+      accelerators: accelerators ?? pool.accelerators,
+    };
+  });
+  if (cluster.team !== undefined) return { ...cluster, owner: 'team', plan: { ...plan, pools } };
+  return { ...cluster, owner: cluster.pool ? 'pool' : 'nobody', plan: { ...plan, pools: cluster.pool ? pools : [] } };
+}
+
+function upgradeAttempt({ maxNodes: _counted, trouble, stage, ...attempt }: Old, pools: Old[]) {
+  const nodes = { zoneCount: attempt.location.split('-').length > 2 ? 1 : 3, pools };
+  const upgraded = { ...attempt, nodes, lastError: trouble };
+  if (attempt.state !== 'DELETING') return { ...upgraded, stage };
+  if (stage?.includes('may yet land')) return { ...upgraded, obstacle: { kind: 'unanswered create' } };
+  if (!stage?.includes('busy')) return upgraded;
+  return { ...upgraded, obstacle: { kind: 'busy', gkeOperation: /operation-\S+/.exec(stage)?.[0] } };
+}
+
+function upgradeOperation({ trouble, heldBy = '', ...operation }: Old) {
+  const { project, team } = operation;
+  const max = Number(/(\d+)\D*$/.exec(heldBy)?.[1]);
+  const limits = {
+    'room in team': { kind: 'team', team, setting: heldBy.includes('(maxNodes') ? 'maxNodes' : 'maxClusters', max },
+    'room in project': { kind: 'project', project, max },
+    'the GKE request budget': { kind: 'budget', project, max },
+  };
+  const limit = Object.entries(limits).find(([words]) => heldBy.startsWith(words))?.[1];
+  return { ...operation, lastError: trouble, heldBy: limit };
+}
+
+/** Format 1 kept a cluster's whole synced set in one row. Each object has had its namespace filled in, or removed. */
+async function splitSyncedSet(db: Db, clusterId: string) {
+  const set = db.selectFrom('manifests').select('document').where('id', '=', clusterId);
+  const [objects = []] = parseAll(await set.execute());
+  const byKey = new Map<string, Old>(
+    objects.map((object: Old) => {
+      const { name, namespace = '' } = object.metadata;
+      const group = object.apiVersion.includes('/') ? object.apiVersion.split('/')[0] : '';
+      return [JSON.stringify([group, object.kind, name, namespace === 'default' ? '' : namespace]), object];
+    }),
+  );
+  for (const [key, object] of byKey) {
+    const row = { cluster_id: clusterId, key, is_suspended: 0, document: JSON.stringify(object) };
+    await db.insertInto('synced_objects').values(row).execute();
+  }
+  await db.deleteFrom('manifests').where('id', '=', clusterId).execute();
+}

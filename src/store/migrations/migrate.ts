@@ -1,0 +1,45 @@
+import { sql } from 'kysely';
+import type { Database, Db } from '../database.ts';
+import * as format1 from './1.ts';
+import * as format2 from './2.ts';
+
+interface Migration {
+  /** `id` is the type of text that sorts by its bytes. */
+  schema(id: string): string;
+  rewriteRows?(db: Db): Promise<void>;
+}
+
+/**
+ * Append only: a released migration is never edited, and each adds a dump to test/store/formats. On PostgreSQL a
+ * statement must end within `query_timeout`.
+ */
+const MIGRATIONS: Migration[] = [format1, format2];
+
+/**
+ * Brings the schema up to date, and gives the id that labels this store's clusters in GKE. It is one transaction on
+ * both databases (Kysely's migrator uses none on SQLite), so a crash leaves no half-made schema.
+ */
+export function migrate({ db, idType, lockSchema }: Database, newInstanceId: string): Promise<string> {
+  return db.transaction().execute(async (transaction) => {
+    await lockSchema(transaction);
+    await sql`create table if not exists schema_version (version integer not null, instance_id text not null)`.execute(
+      transaction,
+    );
+    const stored = await transaction.selectFrom('schema_version').selectAll().executeTakeFirst();
+    const { version, instance_id } = stored ?? { version: 0, instance_id: newInstanceId };
+    if (version > MIGRATIONS.length) {
+      throw new Error(
+        `a newer Slipway wrote it (format ${version}; this one knows up to ${MIGRATIONS.length}). Nothing was changed. Upgrade Slipway.`,
+      );
+    }
+    if (version === MIGRATIONS.length) return instance_id;
+
+    for (const { schema, rewriteRows } of MIGRATIONS.slice(version)) {
+      for (const statement of schema(idType).split(';')) await sql.raw(statement).execute(transaction);
+      await rewriteRows?.(transaction);
+    }
+    await transaction.deleteFrom('schema_version').execute();
+    await transaction.insertInto('schema_version').values({ version: MIGRATIONS.length, instance_id }).execute();
+    return instance_id;
+  });
+}

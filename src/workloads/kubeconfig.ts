@@ -1,0 +1,50 @@
+import { findCluster } from '../clusters/find.ts';
+import type { Uses } from '../dependencies.ts';
+import { KubeFailure } from '../kube/failure.ts';
+import { renderKubeconfig, requestAdminToken } from '../kube/kubeconfig.ts';
+import type { Caller } from '../model/caller.ts';
+import { SECOND } from '../model/duration.ts';
+import type { ClusterRecord } from '../model/records.ts';
+import { Refusal } from '../model/refusal.ts';
+import { byDeadline, TIMED_OUT } from '../runtime/deadline.ts';
+import { addressOf } from './connections.ts';
+import { requireUsable } from './requests.ts';
+
+const TOKEN_TIMEOUT_MS = 20 * SECOND;
+
+export async function makeKubeconfig(
+  uses: Uses<'store' | 'connections' | 'settings' | 'clock'>,
+  caller: Caller,
+  reference: string,
+  auth: 'token' | 'gcloud',
+): Promise<{ kubeconfig: string; expiresAt?: number | undefined }> {
+  const cluster = await findCluster(uses, caller, reference);
+  requireUsable(cluster);
+  try {
+    const address = { name: cluster.chosen?.gkeName ?? cluster.id, ...addressOf(cluster) };
+    const granted = auth === 'token' ? await adminToken(uses, cluster) : undefined;
+    return { kubeconfig: renderKubeconfig({ ...address, token: granted?.token }), expiresAt: granted?.expiresAt };
+  } catch (error) {
+    throw error instanceof KubeFailure ? new Refusal('CLUSTER_NOT_READY', error.message) : error;
+  }
+}
+
+/** Asked for the longest ttl, so that it outlasts heartbeats. It dies with the cluster anyway. */
+async function adminToken(
+  { connections, settings, clock }: Uses<'connections' | 'settings' | 'clock'>,
+  cluster: ClusterRecord,
+) {
+  const over = new AbortController();
+  const granting = connections.use(cluster, (client) =>
+    requestAdminToken(client, { lifetimeMs: settings.maxTtlMs }, over.signal),
+  );
+  const granted = await byDeadline(granting, { clock, deadline: clock.now() + TOKEN_TIMEOUT_MS }).finally(() =>
+    over.abort(),
+  );
+  if (granted !== TIMED_OUT) return granted;
+  throw new Refusal(
+    'UNAVAILABLE',
+    `The cluster's API server gave no token in ${TOKEN_TIMEOUT_MS / SECOND}s. Try again.`,
+    { retryAfterMs: SECOND },
+  );
+}
