@@ -75,8 +75,8 @@ t.test('two replicas, started at the same moment on an empty database', needs('p
     await t.test('a driver that is told to stop hands its lease over', async (t) => {
       t.match(await other.kill('SIGTERM'), { status: 0 });
       const stoppedAt = Date.now();
-      const [lease] = await query(database, 'select epoch, expires_at from leases');
-      t.ok(lease.expires_at === '0' || lease.epoch === '3', 'nobody has to wait it out');
+      const [lease] = await query(database, 'select claimed_at, expires_at from leases');
+      t.ok(lease.expires_at === '0' || Number(lease.claimed_at) >= toldAt, 'nobody has to wait it out');
       await eventually(() => termsOf(driver) === 2);
       t.comment(`Taken over after ${Date.now() - stoppedAt} ms`);
       t.match(await driver.api.create(), { state: 'SUCCEEDED' });
