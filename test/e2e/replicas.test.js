@@ -73,6 +73,7 @@ t.test('two replicas, started at the same moment on an empty database', needs('p
     });
 
     await t.test('a driver that is told to stop hands its lease over', async (t) => {
+      const toldAt = Date.now();
       t.match(await other.kill('SIGTERM'), { status: 0 });
       const stoppedAt = Date.now();
       const [lease] = await query(database, 'select claimed_at, expires_at from leases');
