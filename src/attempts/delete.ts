@@ -31,7 +31,10 @@ export async function deleteAttempt(uses: DeleteUses, run: AttemptRun): Promise<
   const status = waiter.statusOf(waitKey);
   if (status?.state === 'running') {
     const { lastError } = status;
-    if (lastError) await changeAttempt(store, attempt, (stored) => Object.assign(stored, { lastError }));
+    // GKE's reason for failing an earlier delete stands until the cluster goes, but a poll's error doesn't.
+    const hasRecovered = attempt.lastError && deletes?.count === 1;
+    if (lastError || hasRecovered)
+      await changeAttempt(store, attempt, (stored) => Object.assign(stored, { lastError }));
     return 'rest';
   }
   waiter.forget(waitKey);

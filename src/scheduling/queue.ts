@@ -128,6 +128,7 @@ export function createQueue(uses: Uses<'project' | 'settings' | 'pools' | 'store
 
   return {
     serveRound,
+    clusterIds: () => entries.keys(),
     /** These two give whether the line has changed. */
     join(family: ClusterFamily): boolean {
       const { id } = family.cluster;

@@ -23,7 +23,7 @@ export async function refillPools(uses: Uses<'project' | 'pools' | 'store' | 'ne
 
   let at = Number.POSITIVE_INFINITY;
   for (const [pool, itsMembers] of wanted) at = Math.min(at, (await refill(uses, pool, itsMembers)) ?? at);
-  return { at };
+  return Number.isFinite(at) ? { at } : 'rest';
 }
 
 /** Gives the time to look again, if the pool is backing off. */

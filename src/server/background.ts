@@ -54,7 +54,7 @@ export function startBackground(service: Dependencies, ownTimes?: Partial<Times>
     for (const project of await store.projectsWithWork()) lastHadWork.set(project, clock.now());
     for (const [project, at] of lastHadWork) {
       if (settings.projects.includes(project) || clock.now() - at < LINGER_MS) leaders.wake(project);
-      else leaders.abort(project);
+      else if (lastHadWork.delete(project)) leaders.abort(project);
     }
   }
 

@@ -123,8 +123,9 @@ export function startDriver(service: Dependencies, held: HeldLease, times: Times
 
   const resyncs = run(async () => {
     const open = await store.openWork(project);
+    // What is still held in memory may have missed that its work has ended.
+    open.clusters.push(...queue.clusterIds());
     for (const [kind, steps] of Object.entries({ clusters, operations, attempts })) {
-      // A step that is still about may have missed that its work has ended.
       for (const id of new Set([...open[kind as keyof typeof open], ...steps.keys()])) steps.wake(id);
     }
     refills.wake(project);

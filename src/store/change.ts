@@ -1,6 +1,6 @@
 import type { ClusterShape } from '../model/create-request.ts';
 import type { AttemptRecord, ClusterFamily, ClusterRecord, EventRecord, OperationRecord } from '../model/records.ts';
-import { putShape, putSyncedObjects, putWork, suspendSyncedObjects } from './contents.ts';
+import { passSuspension, putShape, putSyncedObjects, putWork } from './contents.ts';
 import type { Db } from './database.ts';
 import type { Reads } from './reads.ts';
 import type { Tables } from './tables.ts';
@@ -24,7 +24,8 @@ export interface Change {
   putWork(clusterId: string, operationId: string, work: unknown): void;
   /** By key. They are erased when the cluster's deletion starts. */
   putSyncedObjects(clusterId: string, objects: Map<string, unknown>): void;
-  suspendSyncedObjects(clusterId: string, keys: string[], isSuspended: boolean): void;
+  suspendSyncedObjects(clusterId: string, keys: string[], operationId: string): void;
+  resumeSyncedObjects(clusterId: string, keys: string[], operationId: string): void;
   coolDown(location: string, machineType: string, until: number): void;
   rememberKey(key: Tables['idempotency_keys']): void;
   /** For a rule that spans rows: runs the check inside the transaction, holding the named lock. It refuses by throwing. */
@@ -107,7 +108,8 @@ export function draftChange(reads: Reads, now: number): { change: Change; collec
     emit: (event) => writes.events.push(event),
     putWork: (...what) => writes.statements.push((db) => putWork(db, ...what)),
     putSyncedObjects: (...what) => writes.statements.push((db) => putSyncedObjects(db, ...what)),
-    suspendSyncedObjects: (...what) => writes.statements.push((db) => suspendSyncedObjects(db, ...what)),
+    suspendSyncedObjects: (id, keys, by) => writes.statements.push((db) => passSuspension(db, id, keys, null, by)),
+    resumeSyncedObjects: (id, keys, by) => writes.statements.push((db) => passSuspension(db, id, keys, by, null)),
     coolDown: (location, machineType, until) => writes.cooldowns.push({ location, machine_type: machineType, until }),
     rememberKey: (key) => writes.statements.push((db) => db.insertInto('idempotency_keys').values(key).execute()),
     requireUnderLock: (lock, check) => writes.checks.push({ lock, check }),

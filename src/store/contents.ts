@@ -36,19 +36,29 @@ export async function putSyncedObjects(db: Db, clusterId: string, objects: Map<s
         batch.map(([key, object]) => ({
           cluster_id: clusterId,
           key,
-          is_suspended: 0,
+          suspended_by: null,
           document: JSON.stringify(object),
         })),
       )
-      .onConflict((clash) => clash.columns(['cluster_id', 'key']).doUpdateSet({ ...NEW_DOCUMENT, is_suspended: 0 }))
+      .onConflict((clash) => clash.columns(['cluster_id', 'key']).doUpdateSet({ ...NEW_DOCUMENT, suspended_by: null }))
       .execute();
   }
 }
 
-export async function suspendSyncedObjects(db: Db, clusterId: string, keys: string[], isSuspended: boolean) {
-  const update = db.updateTable('synced_objects').set({ is_suspended: Number(isSuspended) });
-  for (const batch of inBatches(keys))
-    await update.where('cluster_id', '=', clusterId).where('key', 'in', batch).execute();
+/** Changes only the objects whose suspender is `from`, so that one apply never resumes what another left in doubt. */
+export async function passSuspension(
+  db: Db,
+  clusterId: string,
+  keys: string[],
+  from: string | null,
+  to: string | null,
+) {
+  const update = db
+    .updateTable('synced_objects')
+    .set({ suspended_by: to })
+    .where('cluster_id', '=', clusterId)
+    .where('suspended_by', from === null ? 'is' : '=', from);
+  for (const batch of inBatches(keys)) await update.where('key', 'in', batch).execute();
 }
 
 /** Manifests can hold Secrets, so they are kept no longer than they are needed. */

@@ -137,7 +137,7 @@ export function createReads(db: Db) {
 
     async syncedObjects<Item>(clusterId: string) {
       const ofCluster = db.selectFrom('synced_objects').select('document').where('cluster_id', '=', clusterId);
-      return (await ofCluster.where('is_suspended', '=', 0).orderBy('key').execute()).map(parse<Item>);
+      return (await ofCluster.where('suspended_by', 'is', null).orderBy('key').execute()).map(parse<Item>);
     },
 
     /** All that still needs a driver. */

@@ -65,7 +65,7 @@ export interface Tables {
   idempotency_keys: { team: string; key: string; fingerprint: string; operation_id: string };
   manifests: { id: string; cluster_id: string; document: string };
   shapes: { cluster_id: string; document: string };
-  synced_objects: { cluster_id: string; key: string; is_suspended: number; document: string };
+  synced_objects: { cluster_id: string; key: string; suspended_by: string | null; document: string };
   events: ReturnType<typeof eventRow>;
   probes: { padding: string };
   counters: { name: string; value: number };

@@ -28,6 +28,7 @@ function runsOnce({ apiVersion, kind, spec }: KubeObject): boolean {
 
 interface Apply {
   clusterId: string;
+  operationId: string;
   objects: KubeObject[];
   namespace: string | undefined;
   /** Objects that are known to be in the cluster already: those of the pool that it was claimed from. */
@@ -37,34 +38,33 @@ interface Apply {
 }
 
 /** Keeps the books of one apply. */
-export function trackWrites({ clusterId, objects, namespace, present, isRepeat }: Apply) {
+export function trackWrites({ clusterId, operationId, objects, namespace, present, isRepeat }: Apply) {
   const outcomes = new Map<KubeObject, WriteOutcome>();
   const keys = possibleKeysOf(objects, namespace);
 
   return {
     onWrite: (object: KubeObject, outcome: WriteOutcome) => void outcomes.set(object, outcome),
 
-    suspend: (change: Change) => change.suspendSyncedObjects(clusterId, keys, true),
+    suspend: (change: Change) => change.suspendSyncedObjects(clusterId, keys, operationId),
 
     /** Stores what landed, and resumes what the cluster surely never took. The rest wait for another apply. */
     async record(change: Change) {
       const landed = new Map(present.map((object) => [keyOf(object, object.metadata.namespace), object]));
-      const unknown: KubeObject[] = [];
       for (const [object, outcome] of outcomes) {
-        if (typeof outcome === 'object') {
-          landed.set(keyOf(object, outcome.namespace), {
-            ...object,
-            metadata: { ...object.metadata, namespace: outcome.namespace },
-          });
-        } else if (outcome === 'sent') unknown.push(object);
+        if (typeof outcome !== 'object') continue;
+        landed.set(keyOf(object, outcome.namespace), {
+          ...object,
+          metadata: { ...object.metadata, namespace: outcome.namespace },
+        });
       }
-      const staySuspended = new Set([...landed.keys(), ...possibleKeysOf(unknown, namespace)]);
-      if (!isRepeat)
-        change.suspendSyncedObjects(
-          clusterId,
-          keys.filter((key) => !staySuspended.has(key)),
-          false,
-        );
+      const mayHaveLanded = (object: KubeObject) =>
+        isRepeat ? typeof outcomes.get(object) !== 'object' : outcomes.get(object) === 'sent';
+      const inDoubt = new Set(possibleKeysOf(objects.filter(mayHaveLanded), namespace));
+      change.resumeSyncedObjects(
+        clusterId,
+        keys.filter((key) => !inDoubt.has(key)),
+        operationId,
+      );
       if (landed.size === 0) return;
       await editCluster({ change }, clusterId, ({ cluster }) => {
         if (hasDeletionStarted(cluster)) return;

@@ -46,6 +46,19 @@ const update = (change: Change, operation: OperationRecord, fields: Partial<Oper
     alongside?.();
   });
 
+/** Stores the intent to write, or throws if the operation has ended, which the task may not have heard yet. */
+async function startWriting({ store }: Uses<'store'>, { operation }: Task, alongside?: (change: Change) => void) {
+  const isStillOpen = await store.change(async (change) => {
+    let isOpenNow = false;
+    await update(change, operation, { work: 'WRITING' }, () => {
+      isOpenNow = true;
+      alongside?.(change);
+    });
+    return isOpenNow;
+  });
+  if (!isStillOpen) throw new KubeFailure('CONFLICT', 'The operation has ended.');
+}
+
 export async function stepTask(
   uses: TaskUses,
   id: string,
@@ -123,6 +136,7 @@ async function apply({ store, connections }: TaskUses, task: Task, { ofPool, ...
   const objects = [...(missing?.objects ?? []), ...own.objects];
   const { onWrite, suspend, record } = trackWrites({
     clusterId: cluster.id,
+    operationId: operation.id,
     objects,
     namespace: own.namespace,
     present: present?.objects ?? [],
@@ -131,7 +145,7 @@ async function apply({ store, connections }: TaskUses, task: Task, { ofPool, ...
 
   async function write() {
     if (objects.length === 0) return [];
-    await store.change((change) => update(change, operation, { work: 'WRITING' }, () => suspend(change)));
+    await startWriting({ store }, task, suspend);
     // A sync that is under way has read the old versions.
     task.restartSync(cluster.id);
     return connections.use(cluster, (client) => applyObjects(client, objects, own, { ...task, onWrite }));
@@ -165,7 +179,7 @@ async function patch({ store, connections }: TaskUses, task: Task, objectPatch: 
   // A merge patch can safely be sent twice. A JSON patch, which may append, can't.
   if (objectPatch.jsonPatch) {
     if (operation.work === 'WRITING') return { outcome: failed(PATCH_OUTCOME_UNKNOWN) };
-    await store.change((change) => update(change, operation, { work: 'WRITING' }));
+    await startWriting({ store }, task);
   }
   const { changed, tries } = await connections.use(cluster, (client) => patchObject(client, objectPatch, task));
   const words = changed ? 'Patched' : 'The patch changes nothing in';

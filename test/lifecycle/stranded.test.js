@@ -40,6 +40,17 @@ t.test('with no events at all, a cluster is still created, timed out or expired,
   t.same([(await clusterOf(slow)).state, namesInGke()], ['DELETED', []]);
 });
 
+t.test('a queued create that the store has lost holds up nobody', async (t) => {
+  const { create, createAndFinish, clock, db } = await setUp(t, { settings: { teams: { ci: { maxNodes: 10 } } } });
+  const large = { nodePools: [{ nodeCount: 6 }] };
+  await createAndFinish(large);
+  const lost = await create(large);
+  await clock.advance(SECOND);
+  await db.deleteFrom('operations').where('id', '=', lost.id).execute();
+  await db.deleteFrom('clusters').where('id', '=', lost.clusterId).execute();
+  t.ok(isAbout(tookMs(await createAndFinish()), 5 * MINUTE, MINUTE));
+});
+
 t.test('a create that an old replica accepts in a dropped project is driven to its end, and no longer', async (t) => {
   const { context, clock, finish, calls, namesInGke } = await setUp(t);
   const { store, settings, newId } = context();

@@ -9,7 +9,7 @@ export const schema = (id: string): string => `
     create table shapes (cluster_id ${id} primary key references clusters on delete cascade, document text not null);
     create table synced_objects (
       cluster_id ${id} not null references clusters on delete cascade, key ${id} not null,
-      is_suspended integer not null, document text not null, primary key (cluster_id, key));
+      suspended_by text, document text not null, primary key (cluster_id, key));
     create index operations_open_by_cluster on operations (cluster_id, id) where ended_at is null;
 
     alter table leases add column claimed_at bigint not null default 0;
@@ -125,7 +125,7 @@ async function splitSyncedSet(db: Db, clusterId: string) {
     }),
   );
   for (const [key, object] of byKey) {
-    const row = { cluster_id: clusterId, key, is_suspended: 0, document: JSON.stringify(object) };
+    const row = { cluster_id: clusterId, key, suspended_by: null, document: JSON.stringify(object) };
     await db.insertInto('synced_objects').values(row).execute();
   }
   await db.deleteFrom('manifests').where('id', '=', clusterId).execute();
