@@ -1,107 +1,121 @@
-// Watches the commits and GKE's calls, and keeps its own books, so that it shares no mistake with the lifecycle.
+// What must never happen. It is judged from the commits and from GKE, so it shares no mistake with the lifecycle.
 import { MINUTE, SECOND } from '#src/model/duration.js';
+import { isStrangers, nodesOf } from './books.js';
+import { createPromises } from './promises.js';
 
 const LATENESS_ALLOWED_MS = SECOND;
 /** A reply that was true when GKE sent it can be this old when it arrives. */
 const READ_AGE_MS = 10 * SECOND;
 
-export function createReferee(settings, world) {
-  const violations = [];
-  const violate = (invariant, detail) => violations.push(`${invariant}: ${detail}`);
-  const operations = new Map();
-  const attempts = new Map();
-  /** By GKE name: the cluster that a caller was given, and until when. */
-  const promised = new Map();
-  const released = new Set();
+export function createReferee({ clock, gke, books, uptime, violate, scenario }) {
+  const promises = createPromises({ clock, violate });
   const tamperedAt = new Map();
-  const thoughtGone = new Set();
+  /** When each cluster in GKE was made, unless it landed late: only then can a true "not found" be outdated. */
+  const landedAt = new Map();
+  /** Attempts that were not admitted, but found in GKE by the sweep. No limit can hold those back. */
+  const found = new Set();
   const callTimes = new Map();
-  const outages = [];
-  const now = () => world().clock.now();
-  const inGke = (name) =>
-    world()
-      .gke.clusters()
-      .find((cluster) => cluster.name === name);
 
-  function checkEnd(operation, cluster) {
-    const { id, kind, state, deadline, endedAt } = operation;
-    // Nothing can end while no process runs.
-    const dueAt = outages.reduce(
-      (at, { from, to = now() }) => (from <= at + LATENESS_ALLOWED_MS ? Math.max(at, to) : at),
-      deadline,
-    );
-    if (endedAt > dueAt + LATENESS_ALLOWED_MS)
-      violate('ends by its deadline', `${id} ended ${endedAt - dueAt} ms late`);
+  gke.onOperationDone(() => {
+    for (const gkeName of landedAt.keys()) if (!books.statusInGke(gkeName)) landedAt.delete(gkeName);
+  });
+
+  function checkEnd({ id, kind, state, deadline, endedAt, clusterId, createdBy }) {
+    const lateMs = endedAt - uptime.firstChance(deadline, LATENESS_ALLOWED_MS);
+    if (lateMs > LATENESS_ALLOWED_MS) violate('ends by its deadline', `${id} ended ${lateMs} ms late`);
     if (state !== 'SUCCEEDED') return;
     if (endedAt > deadline) violate('ends by its deadline', `${id} succeeded after it`);
+    if (kind !== 'CREATE_CLUSTER') return;
 
-    if (kind === 'CREATE_CLUSTER') {
-      const { gkeName } = cluster.chosen;
-      const status = inGke(gkeName)?.status;
-      const isExcused = now() - tamperedAt.get(gkeName) <= READ_AGE_MS;
-      if (!['RUNNING', 'RECONCILING'].includes(status) && !isExcused)
-        violate('a success is usable', `${gkeName} is ${status}`);
-      if (promised.has(gkeName)) violate('handed out once', `${gkeName} went to two callers`);
-      if (cluster.team) promised.set(gkeName, { clusterId: cluster.id, until: now() + cluster.ttlMs });
-    }
+    const cluster = books.clusters.get(clusterId);
+    const { gkeName } = cluster.chosen;
+    const status = books.statusInGke(gkeName);
+    const isExcused = clock.now() - tamperedAt.get(gkeName) <= READ_AGE_MS;
+    if (!['RUNNING', 'RECONCILING'].includes(status) && !isExcused)
+      violate('a success is usable', `${gkeName} is ${status}`);
+    if (cluster.team) promises.make(gkeName, cluster, createdBy);
   }
 
-  function checkLimits({ project, team }) {
-    const held = [...attempts.values()].filter(({ state }) => state !== 'GONE');
-    const ofTeam = held.filter((attempt) => attempt.team === team);
-    const { maxClusters, maxNodes } = settings.teams[team] ?? {};
-    const nodes = ofTeam.reduce((sum, attempt) => sum + attempt.maxNodes, 0);
-    if (ofTeam.length > maxClusters || nodes > maxNodes) violate('limits hold', `team ${team} is over its limit`);
-    // A cluster that lands after GKE denied having it is beyond anyone's control.
-    const counted = held.filter((attempt) => attempt.project === project && !thoughtGone.has(attempt.gkeName));
-    if (counted.length > settings.maxClusters) violate('limits hold', `${project} has ${counted.length} clusters`);
+  function checkKey({ kind, team, createdBy }) {
+    if (kind !== 'CREATE_CLUSTER' || !team) return;
+    if (books.all('operations', (other) => other.kind === kind && other.createdBy === createdBy).length > 1)
+      violate('one operation for a key', `${createdBy} has two`);
+  }
+
+  /** By the settings of the process that admitted it. */
+  function checkLimits({ project, team, cause }, settings) {
+    const ofTeam = books.held((attempt) => attempt.team === team && !found.has(attempt.id));
+    const { maxClusters, maxNodes } = settings.teams.get(team) ?? {};
+    if (ofTeam.length > maxClusters || nodesOf(ofTeam) > maxNodes) violate("a team's limits hold", team);
+    const { length } = books.held((attempt) => attempt.project === project && !found.has(attempt.id));
+    if (cause !== 'WARM' && length > settings.maxClusters)
+      violate("a project's limit holds", `${project} has ${length} clusters`);
+  }
+
+  function checkAttempt({ before, after }, settings) {
+    const { id, state, gkeName, clusterId } = after;
+    const isNewlyHeld = state !== 'GONE' && (before?.clusterId !== clusterId || before.state === 'GONE');
+    if (isNewlyHeld && state === 'DELETING') found.add(id);
+    else if (isNewlyHeld) checkLimits(books.attempts.get(id), settings);
+    if (state === 'GONE' && before?.state !== 'GONE' && landedAt.has(gkeName) && books.statusInGke(gkeName))
+      violate('gone means gone', `${gkeName} still exists`);
+  }
+
+  function checkBudget(project) {
+    const times = (callTimes.get(project) ?? []).filter((at) => at > clock.now() - MINUTE);
+    callTimes.set(project, [...times, clock.now()]);
+    if (times.length >= scenario.settings.requestsPerMinute) violate('the request budget holds', project);
+  }
+
+  function checkDelete(gkeName) {
+    if (gke.clusters().some((cluster) => cluster.name === gkeName && isStrangers(cluster)))
+      violate("a stranger's cluster is left alone", gkeName);
+    if (promises.holds(gkeName) && !tamperedAt.has(gkeName)) violate('an unexpired winner is left alone', gkeName);
+  }
+
+  /** GKE acts on a call before any promise settles, unless the call is to land late. */
+  function watchLanding(gkeName) {
+    if (books.statusInGke(gkeName)) return;
+    queueMicrotask(() => books.statusInGke(gkeName) && landedAt.set(gkeName, clock.now()));
   }
 
   return {
-    violations,
-    violate,
-    operations,
-    outages,
-    release: (clusterId) => released.add(clusterId),
-    tamper: (gkeName) => tamperedAt.has(gkeName) || tamperedAt.set(gkeName, now()),
-    /** A heartbeat that may not have been stored promises only the earlier of the two times. */
-    extend(clusterId, until, { isConfirmed }) {
-      for (const promise of promised.values()) {
-        if (promise.clusterId === clusterId) promise.until = isConfirmed ? until : Math.min(promise.until, until);
-      }
+    promises,
+    isTampered: (gkeName) => tamperedAt.has(gkeName),
+    onTamper(gkeName) {
+      if (!tamperedAt.has(gkeName)) tamperedAt.set(gkeName, clock.now());
+      if (!books.statusInGke(gkeName)) landedAt.delete(gkeName);
     },
 
-    onCommit(writes) {
-      for (const { before, after, team } of writes.attempts) {
-        attempts.set(after.id, { ...after, team });
-        if (before?.clusterId !== after.clusterId) checkLimits({ ...after, team });
-        if (after.state !== 'GONE' || before?.state === 'GONE') continue;
-        const isKnown = after.gkeOperation !== undefined && !thoughtGone.has(after.gkeName);
-        if (isKnown && inGke(after.gkeName) && !world().landsLate)
-          violate('gone means gone', `${after.gkeName} still exists`);
-        thoughtGone.add(after.gkeName);
-      }
+    onCommit(writes, settings) {
       for (const { after } of writes.operations) {
-        if (operations.get(after.id)?.endedAt !== undefined) violate('ends once', `${after.id} changed after its end`);
-        operations.set(after.id, structuredClone(after));
-        const cluster = writes.clusters.find((edit) => edit.after.id === after.clusterId)?.after;
-        if (after.endedAt !== undefined) checkEnd(after, cluster);
+        if (books.operations.get(after.id)?.endedAt !== undefined) violate('ends once', `${after.id} changed after it`);
       }
+      books.record(writes);
+      for (const edit of writes.attempts) checkAttempt(edit, settings);
+      for (const { before, after } of writes.operations) {
+        if (!before) checkKey(books.operations.get(after.id));
+        if (after.endedAt !== undefined) checkEnd(after);
+      }
+      if (writes.events.some(({ type }) => type === 'DATABASE_REWOUND')) promises.onRewindNoticed();
     },
 
     onCall(method, request) {
-      const [, project] = (request.name ?? request.parent).split('/');
-      const times = (callTimes.get(project) ?? []).filter((at) => at > now() - MINUTE);
-      callTimes.set(project, [...times, now()]);
-      if (times.length >= settings.requestsPerMinute) violate('limits hold', `${project} passed its request budget`);
-      if (method !== 'DeleteCluster') return;
+      const path = (request.name ?? request.parent).split('/');
+      checkBudget(path[1]);
+      if (method === 'DeleteCluster') checkDelete(path.at(-1));
+      if (method === 'CreateCluster') watchLanding(request.cluster.name);
+    },
 
-      const gkeName = request.name.split('/').at(-1);
-      const promise = promised.get(gkeName);
-      if (gkeName.startsWith('foreign')) violate('foreign clusters are left alone', gkeName);
-      if (promise && now() < promise.until && !released.has(promise.clusterId) && !tamperedAt.has(gkeName)) {
-        violate('an unexpired winner is left alone', gkeName);
-      }
+    /** Gives a function to call when the store has gone back to this moment. */
+    takeSnapshot() {
+      const takenAt = clock.now();
+      const rewinds = [books.takeSnapshot(), promises.takeSnapshot()];
+      return () => {
+        for (const rewind of rewinds) rewind();
+        // The store no longer knows that these were sent, so to it they have landed late.
+        for (const [gkeName, at] of landedAt) if (at >= takenAt) landedAt.delete(gkeName);
+      };
     },
   };
 }

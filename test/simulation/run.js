@@ -1,4 +1,4 @@
-// Usage: npm run simulate -- [--seeds COUNT] [--from SEED] [--trace]
+// Usage: npm run simulate -- [--seeds COUNT] [--from SEED] [--check NAME] [--trace]
 import { parseArgs } from 'node:util';
 import { simulate } from './simulate.js';
 
@@ -6,6 +6,7 @@ const { values } = parseArgs({
   options: {
     seeds: { type: 'string', default: '1000' },
     from: { type: 'string', default: '1' },
+    check: { type: 'string' },
     trace: { type: 'boolean' },
   },
 });
@@ -18,15 +19,14 @@ const trace = ({ at, type, clusterId = '', message }) =>
 const totals = new Map();
 
 for (let seed = from; seed < from + seeds; seed++) {
-  const { violations, seen } = await simulate(seed, { onEvent: values.trace ? trace : undefined }).catch((error) => ({
-    violations: [`the run threw: ${error.stack}`],
-  }));
-  if (violations.length > 0) {
-    console.log(`Seed ${seed} fails:\n${violations.map((violation) => `  ${violation}\n`).join('')}`);
+  const { violations, seen } = await simulate(seed, { onEvent: values.trace ? trace : undefined });
+  if (values.check ? violations.has(values.check) : violations.size > 0) {
+    console.log(`Seed ${seed} fails:`);
+    for (const [check, detail] of violations) console.log(`  ${check}: ${detail}`);
     console.log(`See it again with: npm run simulate -- --from ${seed} --seeds 1 --trace`);
     process.exit(1);
   }
   for (const [what, count] of seen) totals.set(what, (totals.get(what) ?? 0) + count);
 }
-console.log(`${seeds} seeds from ${from}: no violation`);
+console.log(`${seeds} seeds from ${from}: no violation${values.check ? ` of "${values.check}"` : ''}`);
 console.table(Object.fromEntries([...totals].sort()));

@@ -1,8 +1,14 @@
-// Draws one scenario from a seed: the settings, GKE's troubles, and what callers do.
+// Draws one scenario from a seed: the settings, GKE's troubles, what befalls the service, and what callers ask.
 import { MINUTE, SECOND } from '#src/model/duration.js';
 
 export const ZONES = ['us-central1-a', 'us-central1-b', 'us-east1-b', 'europe-west4'];
 export const ACTIVE_MS = 10 * MINUTE;
+/** Longer than in production, as the settings' intervals are, since the ticks in between would only cost time. */
+export const TIMES = { durationMs: 90 * SECOND, renewalMs: 30 * SECOND, resyncMs: MINUTE };
+export const FEED_POLL_MS = 30 * SECOND;
+export const LATEST_LANDING_MS = 6 * MINUTE;
+/** Three zones with one node each, or one zone with the default three. */
+export const MOST_NODES = 3;
 
 export function createDice(random) {
   const between = (least, most) => least + Math.floor(random() * (most - least + 1));
@@ -11,21 +17,53 @@ export function createDice(random) {
   return { between, chance, pick, some: (items, odds) => items.filter(() => chance(odds)) };
 }
 
-export function drawSettings({ between, chance, pick }) {
-  const pool = { size: between(1, 2), maxAge: pick(['8m', '30m']), cluster: { locations: ZONES.slice(1, 3) } };
+export function drawScenario(dice) {
+  const { chance, pick } = dice;
+  const isShared = chance(0.45);
+  const upheavals = {
+    crashLoop: chance(0.12),
+    changeSettings: chance(0.25),
+    loseWakeUps: chance(0.25),
+    failOver: isShared && chance(0.4),
+  };
   return {
-    project: ['demo', 'other'].slice(0, pick([1, 1, 2])),
-    // Longer than in production, since the ticks in between would only cost time.
-    pollInterval: '10s',
-    sweepInterval: '4m',
-    requestsPerMinute: pick([20, 60, 600]),
-    maxClusters: pick([2, 4, 100]),
-    teams: { red: { maxClusters: between(1, 4) }, blue: { maxNodes: between(3, 6) } },
-    warmPools: chance(0.35) ? { e2e: pool } : {},
+    isShared,
+    replicas: isShared ? pick([1, 2, 2]) : 1,
+    /** The most queries and calls between two crashes. */
+    crashGap: pick([undefined, undefined, 400, 1500, 5000]),
+    upheavals: Object.keys(upheavals).filter((name) => upheavals[name]),
+    settings: {
+      project: upheavals.changeSettings || chance(0.3) ? ['demo', 'other'] : ['demo'],
+      pollInterval: '10s',
+      sweepInterval: '4m',
+      maxTtl: '20m',
+      requestsPerMinute: pick([20, 60, 600]),
+      ...drawLimitsAndPools(dice, upheavals.failOver ? 1 : 0.35),
+    },
+    gke: drawGke(dice),
   };
 }
 
-export function drawGke({ between, chance, pick, some }) {
+export function drawLimitsAndPools({ between, chance, pick }, oddsOfPool) {
+  const locations = ZONES.slice(pick([0, 1]), 3);
+  const pool = { size: between(1, 2), maxAge: pick(['8m', '30m']), cluster: { locations } };
+  return {
+    maxClusters: pick([2, 4, 100]),
+    teams: { red: { maxClusters: between(1, 4) }, blue: { maxNodes: between(MOST_NODES, 6) } },
+    warmPools: chance(oddsOfPool) ? { e2e: pool } : {},
+  };
+}
+
+/** Every call of one method fails. */
+function drawLastingFault({ pick }) {
+  const method = pick(['GetOperation', 'GetOperation', 'ListClusters', 'GetCluster', 'CreateCluster', 'DeleteCluster']);
+  return { method, ...pick([{ hang: true }, { error: { code: pick([13, 13, 14, 7]), message: 'A lasting fault' } }]) };
+}
+
+export const isLasting = ({ rate }) => rate === undefined;
+
+function drawGke(dice) {
+  const { between, chance, pick, some } = dice;
   const rate = () => pick([0.05, 0.15, 0.4]);
   const zoneTroubles = [
     { stockout: true, stockoutMs: 35 * MINUTE },
@@ -39,7 +77,7 @@ export function drawGke({ between, chance, pick, some }) {
     { rate: 0.04, hang: true },
     { method: 'CreateCluster', rate: rate(), loseReply: true },
     { method: 'DeleteCluster', rate: rate(), loseReply: true },
-    { method: 'CreateCluster', rate: rate(), landLateMs: pick([2 * SECOND, 20 * SECOND, 6 * MINUTE]) },
+    { method: 'CreateCluster', rate: rate(), landLateMs: pick([2 * SECOND, 20 * SECOND, LATEST_LANDING_MS]) },
     { method: 'CreateCluster', rate: 0.2, operation: { error: { code: 13, message: 'Only 2 nodes have registered' } } },
     { method: 'CreateCluster', rate: 0.1, operation: { statusMessage: 'Something new' }, leaveNothing: chance(0.5) },
     { method: 'CreateCluster', rate: 0.2, cluster: { status: pick(['ERROR', 'DEGRADED']) } },
@@ -57,7 +95,7 @@ export function drawGke({ between, chance, pick, some }) {
     missingZones: some(ZONES.slice(0, 3), 0.15),
     staleListMs: pick([0, 0, 40 * SECOND]),
     ignoreFieldMask: chance(0.2),
-    faults: some(faults, 0.3),
+    faults: [...(chance(0.25) ? [drawLastingFault(dice)] : []), ...some(faults, pick([0.1, 0.3, 0.3]))],
   };
 }
 

@@ -1,177 +1,143 @@
-// One seeded run: callers and GKE misbehave for a while, and then GKE recovers and everything must drain away.
-
-import { createCluster } from '#src/clusters/create.js';
-import { deleteCluster } from '#src/clusters/delete.js';
-import { updateCluster } from '#src/clusters/update.js';
+// One seeded run: callers, strangers and GKE misbehave, and when the callers have left everything must drain away.
 import { HOUR, MINUTE, SECOND } from '#src/model/duration.js';
-import { Refusal } from '#src/model/refusal.js';
-import { cancelOperation } from '#src/operations/requests.js';
 import { sleep } from '#src/runtime/clock.js';
-import { StoreUnavailable } from '#src/store/database.js';
+import { runTicker } from '#src/runtime/ticker.js';
 import { seededRandom } from '#test/support/random.js';
 import { createWorld } from '#test/support/world.js';
+import { createBooks } from './books.js';
+import { createFleet } from './fleet.js';
+import { createJobs } from './jobs.js';
+import { createPatrol, PATROL_MS } from './progress.js';
 import { createReferee } from './referee.js';
-import { ACTIVE_MS, createDice, drawCreate, drawGke, drawSettings, ZONES } from './scenario.js';
+import {
+  ACTIVE_MS,
+  createDice,
+  drawCreate,
+  drawScenario,
+  FEED_POLL_MS,
+  isLasting,
+  LATEST_LANDING_MS,
+  TIMES,
+} from './scenario.js';
+import { createStrangers } from './strangers.js';
+import { createUpheavals, LISTENER_FAULT } from './upheavals.js';
+import { createUptime } from './uptime.js';
 
-const LEASE_TIMES = { durationMs: 8 * MINUTE, renewalMs: 2 * MINUTE };
-/** Longer than the latest landing and a sweep after it. */
-const QUIET_MS = 12 * MINUTE;
+const LONGEST_DRAIN_MS = 4 * HOUR;
 
-/** Gives the violations, and counts of what happened. */
+/** Gives the first violation of each check, and counts of what happened. */
 export async function simulate(seed, { onEvent } = {}) {
+  const ending = new AbortController();
+  const run = assemble(seed, ending.signal, onEvent);
+  const { world, clock, fleet, violate } = run;
+  const onError = (error) => violate('no unexpected error', error.stack);
+
+  void runTicker(createPatrol(run), { clock, intervalMs: PATROL_MS, signal: ending.signal, onError });
+  await clock.run(misbehave(run).then(() => drain(run))).catch(onError);
+  ending.abort();
+  await clock.run(fleet.settled());
+  await world.close();
+
+  for (const { severity, message, err } of world.logged) {
+    const isStaged = /killed/.test(err?.message) || err?.message === LISTENER_FAULT;
+    if (severity === 'ERROR' && !isStaged) violate('no unexpected error', `${message}: ${err?.stack}`);
+  }
+  if (clock.pendingTimers() > 0) violate('no timer outlives the service', `${clock.pendingTimers()} did`);
+  return { violations: run.violations, seen: run.seen };
+}
+
+function assemble(seed, signal, onEvent) {
   const dice = createDice(seededRandom(`scenario ${seed}`));
-  const { between, chance, pick } = dice;
-  const settings = drawSettings(dice);
-  const gkeSettings = drawGke(dice);
-  const seen = new Map();
+  const scenario = drawScenario(dice);
+  const [violations, seen] = [new Map(), new Map()];
   const count = (what) => seen.set(what, (seen.get(what) ?? 0) + 1);
 
-  let crashesLeft = pick([0, 1, 2, 4]);
-  let boundariesToCrash = between(20, 1000);
-  let restarting = Promise.resolve();
-  const referee = createReferee(settings, () => world);
   const world = createWorld({
     seed,
-    gke: gkeSettings,
-    leaseTimes: LEASE_TIMES,
-    onCall: referee.onCall,
-    onBoundary: () => crashesLeft > 0 && --boundariesToCrash === 0 && crash(),
-    onCommit(writes) {
-      referee.onCommit(writes);
+    gke: scenario.gke,
+    leaseTimes: TIMES,
+    sharing: scenario.isShared && { pollMs: FEED_POLL_MS, isAnnounced: () => run.upheavals.isAnnounced() },
+    onStore: (store) => run.upheavals.onStore(store),
+    onBoundary: (process) => run.fleet.onBoundary(process),
+    onCall(method, request) {
+      if (method === 'CreateCluster') run.strangers.beforeCreate(request);
+      run.referee.onCall(method, request);
+    },
+    onCommit(writes, settings) {
+      run.referee.onCommit(writes, settings);
       for (const event of writes.events) onEvent?.({ at: writes.now, ...event });
-      for (const { type, message } of writes.events) count(/landed late/.test(message) ? 'LANDED_LATE' : type);
-      for (const { before, after } of writes.attempts) if (before?.clusterId !== after.clusterId) count(after.cause);
-      for (const { before, after } of writes.clusters)
-        if (after.deleteReason !== before?.deleteReason) count(`REASON_${after.deleteReason}`);
+      for (const kind of kindsIn(writes)) count(kind);
     },
   });
-  world.landsLate = gkeSettings.faults.some((fault) => fault.landLateMs || fault.delayMs);
   const { clock, gke } = world;
+  const violate = (check, detail) =>
+    violations.has(check) ||
+    violations.set(check, `${detail}, at ${new Date(clock.now()).toISOString().slice(11, 23)}`);
 
-  function restart(downMs) {
-    const outage = { from: clock.now() };
-    referee.outages.push(outage);
-    restarting = world.kill().then(async () => {
-      await sleep(clock, downMs);
-      await world.start(settings);
-      outage.to = clock.now();
-    });
+  const run = { world, clock, gke, dice, scenario, signal, violations, violate, seen, count };
+  run.books = createBooks(gke);
+  run.uptime = createUptime(clock);
+  run.referee = createReferee(run);
+  run.fleet = createFleet(run);
+  run.strangers = createStrangers(run);
+  run.runJob = createJobs(run);
+  run.upheavals = createUpheavals(run);
+  return run;
+}
+
+function* kindsIn({ events, attempts, clusters }) {
+  for (const { type } of events) yield type;
+  for (const { before, after } of attempts) {
+    if (before?.clusterId !== after.clusterId) yield after.cause;
+    if (before?.state === 'GONE' && after.state !== 'GONE') yield 'LANDED_LATE';
   }
-
-  function crash() {
-    crashesLeft--;
-    boundariesToCrash = between(5, 700);
-    count('CRASH');
-    restart(pick([0, SECOND, 40 * SECOND, 7 * MINUTE]));
+  for (const { before, after } of clusters) {
+    if (after.deleteReason !== before?.deleteReason) yield `REASON_${after.deleteReason}`;
   }
+}
 
-  /** As a client does: the same request again until some process answers. Undefined if it is refused. */
-  async function ask(request) {
-    for (;;) {
-      await restarting;
-      try {
-        if (world.context()) return await request(world.context());
-      } catch (error) {
-        if (error instanceof Refusal) return undefined;
-        if (!(error instanceof StoreUnavailable)) throw error;
-      }
-    }
+async function misbehave({ clock, dice, scenario, fleet, strangers, upheavals, runJob, count }) {
+  const { between, chance } = dice;
+  const times = (length, act) => Array.from({ length }, act);
+  await fleet.start();
+  strangers.moveIn((await fleet.anyContext()).store.instanceId);
+  for (const name of scenario.upheavals) count(name);
+
+  await Promise.all([
+    ...times(between(2, 7), async () => {
+      await sleep(clock, between(0, chance(0.5) ? SECOND : ACTIVE_MS));
+      await runJob(drawCreate(dice, fleet.settings()));
+    }),
+    ...times(between(0, 3), () => sleep(clock, between(0, ACTIVE_MS)).then(strangers.meddle)),
+    ...scenario.upheavals.map((name) => upheavals.byName[name]()),
+  ]);
+  await sleep(clock, between(0, 15) * MINUTE);
+}
+
+/** GKE's faults stay, except those that leave no way at all to delete a cluster, or to find one that is lost. */
+function leaveAWay({ gke, books }) {
+  const isLost = ({ name }) => books.held(({ gkeName }) => gkeName === name).length === 0;
+  const needsList = books.oursInGke().some(isLost);
+  const needed = ['GetCluster', 'DeleteCluster', ...(needsList ? ['ListClusters'] : [])];
+  const faults = gke.settings().faults.filter((fault) => !(isLasting(fault) && needed.includes(fault.method)));
+  gke.configure(needsList ? { faults, missingZones: [] } : { faults });
+}
+
+async function drain(run) {
+  const { clock, books, fleet, violate } = run;
+  fleet.stopCrashing();
+  if (fleet.settings().warmPools.e2e) await fleet.roll({ warmPools: {} });
+
+  const leftovers = () => [
+    ...books.oursInGke().map(({ name }) => `${name} is still in GKE`),
+    ...books.all('clusters', ({ state }) => state !== 'DELETED').map(({ id }) => `${id} is not DELETED`),
+    ...books.all('operations', ({ endedAt }) => endedAt === undefined).map(({ id }) => `${id} never ended`),
+  ];
+  const givesUpAt = clock.now() + LONGEST_DRAIN_MS;
+  for (let quietSince = clock.now(); clock.now() - quietSince <= LATEST_LANDING_MS; ) {
+    leaveAWay(run);
+    if (leftovers().length > 0 && clock.now() > givesUpAt) return violate('nothing is left', leftovers().join('; '));
+    if (leftovers().length > 0) quietSince = clock.now() + MINUTE;
+    await sleep(clock, MINUTE);
   }
-
-  async function job(index) {
-    await sleep(clock, between(0, chance(0.5) ? SECOND : ACTIVE_MS));
-    const caller = { name: `job-${index}`, team: pick(['red', 'blue', 'green']), role: 'user' };
-    const request = drawCreate(dice, settings);
-    const send = () => ask((context) => createCluster(context, { caller, idempotencyKey: caller.name }, request));
-    const [create, repeat] = await Promise.all([send(), chance(0.3) ? send() : undefined]);
-    if (!create) return;
-    if (repeat && repeat.id !== create.id) referee.violate('one operation for a key', caller.name);
-
-    for (let steps = between(0, 4); steps > 0; steps--) {
-      await sleep(clock, pick([0, between(1, 20) * SECOND, between(1, 5) * MINUTE]));
-      await pick([heartbeat, heartbeat, heartbeat, remove, cancel])({ caller }, create);
-    }
-  }
-
-  async function heartbeat(asking, { clusterId }) {
-    const ttlMs = between(1, 8) * MINUTE;
-    await ask(async (context) => {
-      referee.extend(clusterId, clock.now() + ttlMs, { isConfirmed: false });
-      const until = clock.now() + ttlMs;
-      await updateCluster(context, asking, clusterId, { ttl: `${ttlMs}ms` });
-      referee.extend(clusterId, until, { isConfirmed: true });
-    });
-  }
-
-  function remove(asking, { clusterId }) {
-    referee.release(clusterId);
-    return ask((context) => deleteCluster(context, asking, clusterId, pick(['30s', '10m'])));
-  }
-
-  const cancel = (asking, { id }) => ask((context) => cancelOperation(context, asking, id));
-  const ours = () => gke.clusters().filter(({ name }) => !name.startsWith('foreign'));
-
-  async function meddle() {
-    await sleep(clock, between(0, ACTIVE_MS));
-    const victim = pick(ours());
-    if (!victim) return;
-    const path = `projects/${victim.project}/locations/${victim.location}/clusters/${victim.name}`;
-    const act = pick(['startMaintenance', 'startMaintenance', 'vanish', 'breakCluster']);
-    if (gke[act](path, between(1, 12) * MINUTE) && act !== 'startMaintenance') referee.tamper(victim.name);
-  }
-
-  /** One with no labels, one of another Slipway, and one that copies this Slipway's labels. */
-  async function plantForeignClusters() {
-    const { instanceId } = world.context().store;
-    const labels = [{}, { 'slipway-instance': 'another' }, { 'slipway-instance': instanceId }];
-    gke.configure({ faults: [], locations: {} });
-    for (const [index, own] of labels.entries()) {
-      const resourceLabels = index === 0 ? own : { ...own, 'slipway-attempt': 'at_copied' };
-      const cluster = { name: `foreign-${index}`, initialNodeCount: 1, resourceLabels };
-      await gke.call('CreateCluster', { parent: `projects/demo/locations/${ZONES[0]}`, cluster });
-    }
-    gke.configure(gkeSettings);
-  }
-
-  async function drain() {
-    crashesLeft = 0;
-    await restarting;
-    gke.configure({ faults: [], missingZones: [] });
-    if (settings.warmPools.e2e) {
-      settings.warmPools.e2e.size = 0;
-      restart(0);
-      await restarting;
-    }
-    const { store } = world.context();
-    const giveUpAt = clock.now() + 4 * HOUR;
-    for (let quietSince = clock.now(); clock.now() - quietSince < QUIET_MS && clock.now() < giveUpAt; ) {
-      await sleep(clock, 4 * MINUTE);
-      if (ours().length + (await store.projectsWithWork()).length > 0) quietSince = clock.now();
-    }
-    for (const { name } of ours()) referee.violate('nothing is left', `${name} is still in GKE`);
-    for (const { id } of await store.projectsWithWork()) referee.violate('nothing is left', `${id} is not DELETED`);
-  }
-
-  async function run() {
-    await world.start(settings);
-    await plantForeignClusters();
-    const jobs = Array.from({ length: between(2, 7) }, (_, index) => job(index));
-    await Promise.all([...jobs, ...Array.from({ length: between(0, 3) }, meddle)]);
-    await sleep(clock, between(0, 15) * MINUTE);
-    await drain();
-  }
-
-  await clock.run(run());
-  const creators = [...referee.operations.values()].filter(({ kind, team }) => kind === 'CREATE_CLUSTER' && team);
-  if (new Set(creators.map(({ createdBy }) => createdBy)).size < creators.length)
-    referee.violate('one operation for a key', 'a job has two');
-  for (const { id, endedAt } of referee.operations.values())
-    if (endedAt === undefined) referee.violate('ends once', `${id} never ended`);
-  for (const { severity, message, err } of world.logged) {
-    if (severity === 'ERROR' && !/killed/.test(err?.message))
-      referee.violate('no unexpected error', `${message}: ${err?.stack}`);
-  }
-  await world.close();
-  if (clock.pendingTimers() > 0) referee.violate('nothing is left', 'a timer outlived the service');
-  return { violations: referee.violations, seen };
 }

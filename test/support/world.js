@@ -11,6 +11,7 @@ import { openSqlite } from '#src/store/sqlite.js';
 import { createStore } from '#src/store/store.js';
 import { createConnections } from '#src/workloads/connections.js';
 import { seededRandom } from './random.js';
+import { share } from './shared-sqlite.js';
 import { createVirtualClock } from './virtual-clock.js';
 
 const ignore = () => {};
@@ -18,12 +19,15 @@ const ignore = () => {};
 /**
  * `onBoundary` runs around each query and each GKE call: all the places where a crash could tell.
  * `onCall` sees each call that reaches GKE, and `onCommit` each transaction. `onReply` may change GKE's replies.
+ * `onStore` sees each process's store before anything uses it. With `sharing`, several processes may run at once.
  */
 export function createWorld({
   seed = 1,
   gke: gkeSettings,
   leaseTimes,
+  sharing,
   onBoundary,
+  onStore,
   onCall,
   onCommit,
   onReply = (reply) => reply,
@@ -32,15 +36,16 @@ export function createWorld({
   const random = seededRandom(seed);
   const gke = createGkeModel({ clock, random, settings: gkeSettings });
   const database = openSqlite(':memory:', clock);
+  const connect = sharing ? share(database, sharing) : () => database;
   const logged = [];
   const log = createLog('warn', { write: (line) => logged.push(JSON.parse(line)) });
-  let living;
+  const living = new Set();
 
   /** Starts a process of the service on the world's database. */
   async function start(written) {
     const life = { isDead: false, isStarting: true };
     function crossBoundary() {
-      if (!life.isDead && !life.isStarting) onBoundary?.();
+      if (!life.isDead && !life.isStarting) onBoundary?.(life);
       if (life.isDead) throw new StoreUnavailable('This process has been killed');
     }
     const mortal = {
@@ -66,8 +71,10 @@ export function createWorld({
     }
 
     const settings = await resolveSettings({ project: ['demo'], location: ['us-central1-a'], ...written });
-    const handle = { ...database, db: database.db.withPlugin(mortal), close: async () => {} };
-    const store = await createStore(handle, { clock, random, log, onCommit });
+    const connection = connect();
+    const handle = { ...connection, db: connection.db.withPlugin(mortal), close: async () => {} };
+    const store = await createStore(handle, { clock, random, log, onCommit: (writes) => onCommit?.(writes, settings) });
+    onStore?.(store);
     const context = {
       settings,
       pools: await planPools(settings),
@@ -81,16 +88,16 @@ export function createWorld({
       log,
     };
     const stop = await startBackground(context, leaseTimes);
-    living = Object.assign(life, { isStarting: false, context, stop: () => Promise.all([stop(), store.close()]) });
+    living.add(Object.assign(life, { isStarting: false, context, stop: () => Promise.all([stop(), store.close()]) }));
   }
 
-  /** As `kill -9`: from this moment the process writes nothing and calls nobody. */
-  function kill() {
-    const dying = living;
-    if (!dying) return Promise.resolve();
-    dying.isDead = true;
-    living = undefined;
-    return Promise.resolve().then(dying.stop);
+  /** As `kill -9`: from this moment the processes write nothing and call nobody. */
+  function kill(dying = [...living]) {
+    for (const life of dying) {
+      life.isDead = true;
+      living.delete(life);
+    }
+    return Promise.all(dying.map(({ stop }) => Promise.resolve().then(stop)));
   }
 
   return {
@@ -102,7 +109,8 @@ export function createWorld({
     start,
     kill,
     /** Undefined while no process is running. */
-    context: () => living?.context,
+    context: () => [...living][0]?.context,
+    processes: () => [...living],
     async close() {
       await clock.run(kill());
       await gke.close();

@@ -1,0 +1,53 @@
+// What callers do.
+import { createCluster } from '#src/clusters/create.js';
+import { deleteCluster, updateCluster } from '#src/clusters/requests.js';
+import { MINUTE, SECOND } from '#src/model/duration.js';
+import { Refusal } from '#src/model/refusal.js';
+import { cancelOperation } from '#src/operations/requests.js';
+import { sleep } from '#src/runtime/clock.js';
+import { StoreUnavailable } from '#src/store/database.js';
+
+/** Gives a function that runs one job: a create, sent first to the given process if any, and a few requests after it. */
+export function createJobs({ clock, dice, fleet, referee: { promises } }) {
+  const { between, chance, pick } = dice;
+  let jobs = 0;
+
+  /** As a client does: the same request again until some process answers. Undefined if it is refused. */
+  async function ask(request, process) {
+    try {
+      return await request(process?.context ?? (await fleet.anyContext()));
+    } catch (error) {
+      if (error instanceof StoreUnavailable) return ask(request);
+      if (!(error instanceof Refusal)) throw error;
+    }
+  }
+
+  function heartbeat(caller, { clusterId }) {
+    const ttlMs = between(1, 8) * MINUTE;
+    return ask(async (context) => {
+      const until = clock.now() + ttlMs;
+      promises.extend(clusterId, until, { isConfirmed: false });
+      await updateCluster(context, { caller }, clusterId, { ttl: `${ttlMs}ms` });
+      promises.extend(clusterId, until, { isConfirmed: true });
+    });
+  }
+
+  function remove(caller, { clusterId }) {
+    promises.release(clusterId);
+    return ask((context) => deleteCluster(context, { caller }, clusterId, pick(['30s', '10m'])));
+  }
+
+  function cancel(caller, { id }) {
+    return ask((context) => cancelOperation(context, { caller }, id));
+  }
+
+  return async function runJob(request, process) {
+    const caller = { name: `job-${++jobs}`, team: pick(['red', 'blue', 'green']), role: 'user' };
+    const create = (context) => createCluster(context, { caller, idempotencyKey: caller.name }, request);
+    const [operation] = await Promise.all([ask(create, process), chance(0.3) && ask(create)]);
+    for (let steps = operation ? between(0, 4) : 0; steps > 0; steps--) {
+      await sleep(clock, pick([0, between(1, 20) * SECOND, between(1, 5) * MINUTE]));
+      await pick([heartbeat, heartbeat, heartbeat, remove, cancel])(caller, operation);
+    }
+  };
+}

@@ -1,0 +1,63 @@
+// What must happen, given time. Each check lists what is waiting on Slipway alone, and nothing may stay on a list long.
+import { MINUTE, SECOND } from '#src/model/duration.js';
+import { nodesOf } from './books.js';
+import { isLasting, MOST_NODES } from './scenario.js';
+
+export const PATROL_MS = 30 * SECOND;
+const BUSY = ['PROVISIONING', 'RECONCILING', 'STOPPING'];
+
+/** Gives a function to call every `PATROL_MS`. */
+export function createPatrol({ clock, gke, books, uptime, referee, fleet, violate }) {
+  const answers = (...methods) =>
+    !gke.settings().faults.some((fault) => isLasting(fault) && methods.includes(fault.method));
+
+  /** For the largest create, since nobody overtakes within a team, and by the settings of whoever may be driving. */
+  function hasRoom({ project, team }) {
+    const ofProject = books.held((attempt) => attempt.project === project);
+    const ofTeam = books.held((attempt) => attempt.team === team);
+    const fits = ({ settings }) => {
+      const { maxClusters, maxNodes } = settings.teams.get(team) ?? {};
+      const isTeamFull = ofTeam.length >= maxClusters || nodesOf(ofTeam) + MOST_NODES > maxNodes;
+      return !isTeamFull && ofProject.length < settings.maxClusters;
+    };
+    return ofProject.every(({ state }) => state !== 'SENDING') && fleet.contexts().every(fits);
+  }
+
+  const isExpired = ({ state, expiresAt }) => ['READY', 'FAILED'].includes(state) && expiresAt <= clock.now();
+  const isUsable = ({ state, gkeName }) => state === 'CREATING' && books.statusInGke(gkeName) === 'RUNNING';
+  // A cluster that was broken on purpose can be busy without showing it.
+  const isDeletable = ({ state, gkeName }) =>
+    state === 'DELETING' && !BUSY.includes(books.statusInGke(gkeName)) && !referee.isTampered(gkeName);
+
+  const checks = {
+    'a queued create with room starts': {
+      withinMs: MINUTE,
+      waiting: () => books.all('operations', (operation) => operation.state === 'QUEUED' && hasRoom(operation)),
+    },
+    'a healthy cluster is noticed': {
+      withinMs: 10 * MINUTE,
+      waiting: () => (answers('GetCluster') ? books.all('attempts', isUsable) : []),
+    },
+    'an expired cluster is let go': {
+      withinMs: 5 * MINUTE + PATROL_MS,
+      waiting: () => books.all('clusters', isExpired),
+    },
+    'an unwanted cluster is deleted': {
+      withinMs: 15 * MINUTE,
+      waiting: () => (answers('GetCluster', 'DeleteCluster') ? books.all('attempts', isDeletable) : []),
+    },
+  };
+
+  const patrols = Object.entries(checks).map(([check, { withinMs, waiting }]) => {
+    let since = new Map();
+    return () => {
+      since = new Map(waiting().map(({ id }) => [id, since.get(id) ?? clock.now()]));
+      for (const [id, time] of since) {
+        if (uptime.runningMsSince(time) > withinMs) violate(check, `${id} waited over ${withinMs / MINUTE} minutes`);
+      }
+    };
+  });
+  return () => {
+    for (const patrol of patrols) patrol();
+  };
+}

@@ -1,0 +1,55 @@
+// Which caller was given which cluster, and until when.
+
+export function createPromises({ clock, violate }) {
+  /** By GKE name. */
+  const promises = new Map();
+  const released = new Set();
+  const ofCluster = (id) => [...promises.values()].filter(({ clusterId }) => clusterId === id);
+
+  return {
+    make(gkeName, { id: clusterId, ttlMs }, caller) {
+      const earlier = promises.get(gkeName);
+      // After a rewind, a create can succeed a second time.
+      if (earlier && earlier.caller !== caller && !(earlier.isLost && earlier.hasLostWitness)) {
+        violate('handed out once', `${gkeName} went to ${earlier.caller} and to ${caller}`);
+      }
+      promises.set(gkeName, { clusterId, caller, until: clock.now() + ttlMs });
+    },
+
+    /** A heartbeat that may not have been stored promises only the earlier of the two times. */
+    extend(clusterId, until, { isConfirmed }) {
+      for (const promise of ofCluster(clusterId)) {
+        if (!promise.isLost) promise.until = isConfirmed ? until : Math.min(promise.until, until);
+      }
+    },
+
+    release: (clusterId) => released.add(clusterId),
+
+    holds(gkeName) {
+      const promise = promises.get(gkeName);
+      return (
+        promise !== undefined && !promise.isLost && clock.now() < promise.until && !released.has(promise.clusterId)
+      );
+    },
+
+    /** Only a process that saw a commit can tell that it was lost, and only until it dies. */
+    onKill() {
+      for (const promise of promises.values()) promise.hasLostWitness ||= !promise.isMissed;
+    },
+
+    onRewindNoticed() {
+      for (const promise of promises.values()) promise.isMissed = promise.isLost;
+    },
+
+    /** Gives a function that voids all that is promised from now on. Those clusters must still go to nobody else. */
+    takeSnapshot() {
+      const untils = new Map([...promises.values()].map((promise) => [promise, promise.until]));
+      return () => {
+        for (const promise of promises.values()) {
+          if (untils.has(promise)) promise.until = Math.min(promise.until, untils.get(promise));
+          else promise.isLost = true;
+        }
+      };
+    },
+  };
+}
