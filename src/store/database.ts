@@ -22,6 +22,8 @@ export interface Database {
   announce(transaction: Db): Promise<void>;
   /** Calls back when another process announces. An announcement can be missed. */
   listen(onAnnounced: () => void): void;
+  /** How often to look for events whose announcement was missed, if not every second. */
+  pollMs?: number;
   /** Throws if what is written now would not be there for the next start. */
   checkFiles?(): void;
   close(): Promise<void>;

@@ -3,7 +3,7 @@ import type { Logger } from 'pino';
 import { type EventRecord, operationEndedBy } from '../model/records.ts';
 import type { Clock, Random } from '../runtime/clock.ts';
 import { createSteps, type Next } from '../runtime/steps.ts';
-import { WriteConflict } from './database.ts';
+import { type Database, WriteConflict } from './database.ts';
 import { createHistory } from './history.ts';
 import type { Reads } from './reads.ts';
 
@@ -15,7 +15,8 @@ const POLL_MS = 1000;
 
 export async function createFeed(
   reads: Reads,
-  { isShared, clock, random, log }: { isShared: boolean; clock: Clock; random: Random; log: Logger },
+  { isShared, pollMs = POLL_MS }: Pick<Database, 'isShared' | 'pollMs'>,
+  { clock, random, log }: { clock: Clock; random: Random; log: Logger },
 ) {
   const listeners = new Set<Listener>();
   const byOperation = new Map<string, Set<Listener>>();
@@ -54,7 +55,7 @@ export async function createFeed(
     }
     history.forgetBefore(cursor);
     if (events.length === BATCH) return { at: clock.now() };
-    return isShared ? { at: clock.now() + POLL_MS } : 'rest';
+    return isShared ? { at: clock.now() + pollMs } : 'rest';
   }
 
   const onError = (err: unknown) => log.debug({ err }, 'Cannot read new events');

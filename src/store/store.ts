@@ -54,7 +54,7 @@ export async function createStore(database: Database, { clock, random, log, onCo
   const newInstanceId = Array.from({ length: 16 }, () => Math.floor(random() * 36).toString(36)).join('');
   const instanceId = await migrate(database, newInstanceId);
   const reads = createReads(db);
-  const feed = await createFeed(reads, { isShared: database.isShared, clock, random, log });
+  const feed = await createFeed(reads, database, { clock, random, log });
   database.listen(feed.wake);
   const health = createWriteHealth(db);
   const inTurn = createTurns();

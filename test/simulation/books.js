@@ -31,4 +31,7 @@ export function createBooks(gke) {
   return books;
 }
 
-export const nodesOf = (attempts) => attempts.reduce((sum, { maxNodes }) => sum + maxNodes, 0);
+export const nodesOf = (attempts) =>
+  attempts
+    .flatMap(({ nodes }) => nodes.pools.map(({ maxNodes }) => maxNodes * nodes.zoneCount))
+    .reduce((sum, count) => sum + count, 0);

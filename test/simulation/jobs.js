@@ -1,6 +1,7 @@
 // What callers do.
 import { createCluster } from '#src/clusters/create.js';
-import { deleteCluster, updateCluster } from '#src/clusters/requests.js';
+import { deleteCluster } from '#src/clusters/delete.js';
+import { updateCluster } from '#src/clusters/update.js';
 import { MINUTE, SECOND } from '#src/model/duration.js';
 import { Refusal } from '#src/model/refusal.js';
 import { cancelOperation } from '#src/operations/requests.js';

@@ -1,0 +1,17 @@
+import { cpSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+
+export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
+
+/** Copies the compiled code and the simulation to the directory, with one bug. A module hook would slow every import. */
+export function plant(directory, { file, from, to }) {
+  for (const part of ['package.json', 'dist/src', 'test/simulation', 'test/support']) {
+    cpSync(join(ROOT, part), join(directory, part), { recursive: true });
+  }
+  symlinkSync(join(ROOT, 'node_modules'), join(directory, 'node_modules'));
+  const path = join(directory, 'dist/src', file);
+  const source = readFileSync(path, 'utf8');
+  if (!source.includes(from)) throw new Error(`${file} no longer holds: ${from}`);
+  writeFileSync(path, source.replace(from, to));
+}
