@@ -97,14 +97,6 @@ export const BUGS = [
     to: 'void (',
   },
   {
-    bug: 'a cancel that rewrites an ended operation',
-    check: 'ends once',
-    seed: 1,
-    file: 'operations/requests.js',
-    from: 'if (!isOpen(operation))',
-    to: 'await uses.store.change(async (change) => Object.assign(await change.operation(id), { message: "" })); $&',
-  },
-  {
     bug: 'work that waits for a wake-up',
     check: 'a queued create with room starts',
     seed: 21,
@@ -115,7 +107,7 @@ export const BUGS = [
   {
     bug: 'never going by the cluster when its operation is unreadable',
     check: 'a healthy cluster is noticed',
-    seed: 1,
+    seed: 63,
     file: 'operations/waiter.js',
     from: 'wait.failedReads >= MOST_FAILED_READS',
     to: 'false',

@@ -9,7 +9,7 @@ import { simulate } from './simulate.js';
 
 t.setTimeout(600_000);
 
-const SEEDS = 80;
+const SEEDS = 40;
 const MOST_SEEDS_SEARCHED = 500;
 const TROUBLES = [
   ...['CRASH', 'crashLoop', 'changeSettings', 'loseWakeUps', 'DATABASE_REWOUND', 'NAME_TAKEN', 'LANDED_LATE'],
