@@ -144,4 +144,12 @@ export const BUGS = [
     from: 'signal.addEventListener(',
     to: 'void (',
   },
+  {
+    bug: "a create's success that is not stored",
+    check: 'ends once',
+    seed: 1,
+    file: 'store/commit.js',
+    from: 'operationRow(after)',
+    to: "operationRow(after.kind === 'CREATE_CLUSTER' && !after.error ? { ...after, endedAt: undefined } : after)",
+  },
 ];
