@@ -37,7 +37,10 @@ export async function evictFor(
   }
   if (wanted === 0) return false;
 
-  const leaving = (await store.attemptsNotGone(project)).filter(isOnItsWayOut).length;
-  for (const { id } of members.slice(0, Math.max(0, wanted - leaving))) await retire({ store }, id);
+  const attempts = await store.attemptsNotGone(project);
+  // Retiring a member that has no attempt yet frees nothing, and the refill would replace it at once, without end.
+  const holdingRoom = members.filter(({ id }) => attempts.some(({ clusterId }) => clusterId === id));
+  const leaving = attempts.filter(isOnItsWayOut).length;
+  for (const { id } of holdingRoom.slice(0, Math.max(0, wanted - leaving))) await retire({ store }, id);
   return true;
 }

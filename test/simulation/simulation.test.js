@@ -21,6 +21,7 @@ function run(cwd, flags) {
   return spawnSync('env', ['-i', process.execPath, 'test/simulation/run.js', ...flags.map(String)], {
     cwd,
     encoding: 'utf8',
+    timeout: 300_000,
   });
 }
 
@@ -29,6 +30,10 @@ t.test(`${SEEDS} seeds pass every check, and between them meet every kind of tro
   t.match(stdout, `${SEEDS} seeds from 1: no violation`);
   t.equal(status, 0);
   for (const kind of TROUBLES) t.match(stdout, kind);
+});
+
+t.test('eviction and the refill of a pool do not chase each other', async (t) => {
+  t.match(run(ROOT, ['--from', 52, '--seeds', 1]).stdout, 'no violation');
 });
 
 t.test('a seed runs the same way twice', async (t) => {
