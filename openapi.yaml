@@ -1281,6 +1281,11 @@ components:
           example: REQUESTED
         error:
           $ref: "#/components/schemas/Failure"
+        warnings:
+          type: array
+          items:
+            $ref: "#/components/schemas/Warning"
+          description: Left out when there are none.
         sync:
           $ref: "#/components/schemas/Sync"
       description: A cluster that a caller asked for.
@@ -1554,9 +1559,9 @@ components:
           type: string
           description: "What happened. Known values: OPERATION_ACCEPTED, OPERATION_SUCCEEDED, OPERATION_FAILED,
             OPERATION_TIMED_OUT, OPERATION_CANCELLED, ATTEMPT_STARTED, ATTEMPT_CREATING, ATTEMPT_LIVE, ATTEMPT_FAILED,
-            ATTEMPT_DELETING, ATTEMPT_GONE, CLUSTER_READY, CLUSTER_FAILED, CLUSTER_UPDATED, CLUSTER_DELETING,
-            CLUSTER_DELETED, CLUSTER_ABANDONED, MANIFESTS_APPLIED, SYNC_FAILED, SYNC_RECOVERED, DELETE_FAILED,
-            UNKNOWN_CLUSTER, DATABASE_REWOUND. More may come."
+            ATTEMPT_DELETING, ATTEMPT_GONE, CLUSTER_READY, CLUSTER_FAILED, CLUSTER_UPDATED, CLUSTER_WARNING,
+            CLUSTER_WARNING_CLEARED, CLUSTER_DELETING, CLUSTER_DELETED, CLUSTER_ABANDONED, MANIFESTS_APPLIED,
+            SYNC_FAILED, SYNC_RECOVERED, DELETE_FAILED, UNKNOWN_CLUSTER, DATABASE_REWOUND. More may come."
           example: OPERATION_ACCEPTED
         message:
           type: string
@@ -1601,8 +1606,9 @@ components:
         code:
           type: string
           description: "The class of the failure. Known values: STOCKOUT, QUOTA_EXCEEDED, IP_SPACE_EXHAUSTED, UNSUPPORTED_VERSION,
-            BRING_UP_FAILED, INVALID_ARGUMENT, PERMISSION_DENIED, API_DISABLED, NOT_FOUND, GKE_ERROR, TIMEOUT,
-            CANCELLED, CLUSTER_UNREACHABLE, APPLY_FAILED, CONFLICT, WORKLOAD_FAILED, INTERNAL. More may come."
+            BRING_UP_FAILED, INVALID_ARGUMENT, PERMISSION_DENIED, API_DISABLED, BILLING_DISABLED, CREDENTIALS_INVALID,
+            NOT_FOUND, GKE_ERROR, TIMEOUT, CANCELLED, CLUSTER_UNREACHABLE, APPLY_FAILED, CONFLICT, WORKLOAD_FAILED,
+            INTERNAL. More may come."
           example: STOCKOUT
         message:
           type: string
@@ -1610,6 +1616,9 @@ components:
         retryable:
           type: boolean
           description: Whether the same request may succeed later.
+        advice:
+          type: string
+          description: What a person can do about it.
         gke:
           $ref: "#/components/schemas/GkeAnswer"
       description: Why an operation or an attempt did not succeed.
@@ -2324,3 +2333,17 @@ components:
           type: string
           description: Pass it as `pageToken` for the next page. Left out on the last.
       description: A page of warm pools, in the order of the settings.
+    Warning:
+      type: object
+      required:
+        - code
+        - message
+      properties:
+        code:
+          type: string
+          description: "What is amiss. Known values: UNREACHABLE, GKE_UNHEALTHY, GKE_MAINTENANCE. More may come."
+          example: UNREACHABLE
+        message:
+          type: string
+          description: The same in words.
+      description: Something that may keep a job from using a cluster that is READY.

@@ -4,7 +4,13 @@ import type { Cluster } from '../src/model/cluster.ts';
 import { formatDuration } from '../src/model/duration.ts';
 import type { Event } from '../src/model/event.ts';
 import type { Operation } from '../src/model/operation.ts';
-import { type ClusterRecord, type EventRecord, isOpen, type OperationRecord } from '../src/model/records.ts';
+import {
+  type ClusterRecord,
+  type EventRecord,
+  hasDeletionStarted,
+  isOpen,
+  type OperationRecord,
+} from '../src/model/records.ts';
 import { nextSyncAt } from '../src/workloads/sync-timer.ts';
 
 const time = (ms: number) => new Date(ms).toISOString();
@@ -58,6 +64,7 @@ export function clusterView(cluster: ClusterRecord): Cluster {
     deletedAt: timeIfSet(cluster.deletedAt),
     deleteReason,
     error,
+    warnings: hasDeletionStarted(cluster) ? undefined : cluster.warnings,
     sync: syncView(cluster),
   };
 }

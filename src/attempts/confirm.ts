@@ -48,11 +48,20 @@ async function confirm(uses: Uses<'store' | 'gke' | 'random'>, { attempt, turn }
   return 'rest';
 }
 
-function accessOf({ currentMasterVersion, endpoint, currentNodeCount, masterAuth }: GkeCluster): ClusterAccess {
+function accessOf({
+  currentMasterVersion,
+  endpoint,
+  currentNodeCount,
+  masterAuth,
+  controlPlaneEndpointsConfig,
+}: GkeCluster): ClusterAccess {
+  const { ipEndpointsConfig, dnsEndpointConfig } = controlPlaneEndpointsConfig ?? {};
+  // The DNS endpoint has a public certificate, which the cluster's own CA would refuse.
+  const dnsOnly = ipEndpointsConfig?.enabled === false && (dnsEndpointConfig?.endpoint || endpoint);
   return {
     version: currentMasterVersion ?? '',
-    endpoint: endpoint ?? '',
+    endpoint: dnsOnly || endpoint || '',
     nodeCount: currentNodeCount ?? 0,
-    caCertificate: masterAuth?.clusterCaCertificate || undefined,
+    caCertificate: (!dnsOnly && masterAuth?.clusterCaCertificate) || undefined,
   };
 }

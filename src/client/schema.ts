@@ -587,6 +587,8 @@ export interface components {
              */
             deleteReason?: string;
             error?: components["schemas"]["Failure"];
+            /** @description Left out when there are none. */
+            warnings?: components["schemas"]["Warning"][];
             sync?: components["schemas"]["Sync"];
         };
         /** @description Clusters that are not yet gone, by state. */
@@ -797,7 +799,7 @@ export interface components {
              */
             at: string;
             /**
-             * @description What happened. Known values: OPERATION_ACCEPTED, OPERATION_SUCCEEDED, OPERATION_FAILED, OPERATION_TIMED_OUT, OPERATION_CANCELLED, ATTEMPT_STARTED, ATTEMPT_CREATING, ATTEMPT_LIVE, ATTEMPT_FAILED, ATTEMPT_DELETING, ATTEMPT_GONE, CLUSTER_READY, CLUSTER_FAILED, CLUSTER_UPDATED, CLUSTER_DELETING, CLUSTER_DELETED, CLUSTER_ABANDONED, MANIFESTS_APPLIED, SYNC_FAILED, SYNC_RECOVERED, DELETE_FAILED, UNKNOWN_CLUSTER, DATABASE_REWOUND. More may come.
+             * @description What happened. Known values: OPERATION_ACCEPTED, OPERATION_SUCCEEDED, OPERATION_FAILED, OPERATION_TIMED_OUT, OPERATION_CANCELLED, ATTEMPT_STARTED, ATTEMPT_CREATING, ATTEMPT_LIVE, ATTEMPT_FAILED, ATTEMPT_DELETING, ATTEMPT_GONE, CLUSTER_READY, CLUSTER_FAILED, CLUSTER_UPDATED, CLUSTER_WARNING, CLUSTER_WARNING_CLEARED, CLUSTER_DELETING, CLUSTER_DELETED, CLUSTER_ABANDONED, MANIFESTS_APPLIED, SYNC_FAILED, SYNC_RECOVERED, DELETE_FAILED, UNKNOWN_CLUSTER, DATABASE_REWOUND. More may come.
              * @example OPERATION_ACCEPTED
              */
             type: string;
@@ -820,7 +822,7 @@ export interface components {
         /** @description Why an operation or an attempt did not succeed. */
         Failure: {
             /**
-             * @description The class of the failure. Known values: STOCKOUT, QUOTA_EXCEEDED, IP_SPACE_EXHAUSTED, UNSUPPORTED_VERSION, BRING_UP_FAILED, INVALID_ARGUMENT, PERMISSION_DENIED, API_DISABLED, NOT_FOUND, GKE_ERROR, TIMEOUT, CANCELLED, CLUSTER_UNREACHABLE, APPLY_FAILED, CONFLICT, WORKLOAD_FAILED, INTERNAL. More may come.
+             * @description The class of the failure. Known values: STOCKOUT, QUOTA_EXCEEDED, IP_SPACE_EXHAUSTED, UNSUPPORTED_VERSION, BRING_UP_FAILED, INVALID_ARGUMENT, PERMISSION_DENIED, API_DISABLED, BILLING_DISABLED, CREDENTIALS_INVALID, NOT_FOUND, GKE_ERROR, TIMEOUT, CANCELLED, CLUSTER_UNREACHABLE, APPLY_FAILED, CONFLICT, WORKLOAD_FAILED, INTERNAL. More may come.
              * @example STOCKOUT
              */
             code: string;
@@ -828,6 +830,8 @@ export interface components {
             message: string;
             /** @description Whether the same request may succeed later. */
             retryable: boolean;
+            /** @description What a person can do about it. */
+            advice?: string;
             gke?: components["schemas"]["GkeAnswer"];
         };
         /** @description Failures in creates, those that a fallback made good included. */
@@ -1351,6 +1355,16 @@ export interface components {
             warmPools: components["schemas"]["WarmPool"][];
             /** @description Pass it as `pageToken` for the next page. Left out on the last. */
             nextPageToken?: string;
+        };
+        /** @description Something that may keep a job from using a cluster that is READY. */
+        Warning: {
+            /**
+             * @description What is amiss. Known values: UNREACHABLE, GKE_UNHEALTHY, GKE_MAINTENANCE. More may come.
+             * @example UNREACHABLE
+             */
+            code: string;
+            /** @description The same in words. */
+            message: string;
         };
     };
     responses: {

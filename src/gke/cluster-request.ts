@@ -6,7 +6,15 @@ import type { AttemptRecord, ClusterRecord } from '../model/records.ts';
 import { ATTEMPT_LABEL, INSTANCE_LABEL } from './naming.ts';
 import { type FilledPool, poolsOf, valueAt } from './shape.ts';
 
-const OAUTH_SCOPES = ['https://www.googleapis.com/auth/cloud-platform'];
+/** gcloud's `gke-default`. */
+const NARROW_SCOPES = [
+  'devstorage.read_only',
+  'logging.write',
+  'monitoring',
+  'service.management.readonly',
+  'servicecontrol',
+  'trace.append',
+];
 const NO_UPGRADES_MS = 7 * DAY;
 
 /** The smallest and largest pod ranges that GKE will pick by itself. */
@@ -16,7 +24,6 @@ const OWN_POD_RANGE = [
   'ipAllocationPolicy.clusterIpv4Cidr',
   'ipAllocationPolicy.clusterIpv4CidrBlock',
   'ipAllocationPolicy.clusterSecondaryRangeName',
-  'ipAllocationPolicy.useRoutes',
 ];
 
 /** GKE's v1 Cluster for one attempt, in the REST API's JSON. Every send of an attempt is the same. */
@@ -33,13 +40,15 @@ export function clusterRequestOf(
     ? {
         autopilot: { enabled: true },
         autoscaling: {
-          autoprovisioningNodePoolDefaults: { serviceAccount: nodeServiceAccount, oauthScopes: OAUTH_SCOPES },
+          autoprovisioningNodePoolDefaults: identityOf(nodeServiceAccount),
         },
+        ipAllocationPolicy: shape.overrides?.ipAllocationPolicy ? { useIpAliases: true } : undefined,
       }
     : {
         nodePools: poolsOf(shape).map((pool) => nodePoolOf(pool, nodeServiceAccount)),
         ipAllocationPolicy: podRangeOf(shape, attempt.nodes.zoneCount),
       };
+  const isDnsOnly = valueAt(shape.overrides, 'controlPlaneEndpointsConfig.ipEndpointsConfig.enabled') === false;
   const cluster = {
     name: attempt.gkeName,
     resourceLabels: { ...labels, [INSTANCE_LABEL]: instanceId, [ATTEMPT_LABEL]: attempt.id },
@@ -52,8 +61,16 @@ export function clusterRequestOf(
     // Auto-upgrade can't be off on a release channel, so this is what keeps upgrades out of a test.
     maintenancePolicy: { window: { maintenanceExclusions: { slipway: exclusion } } },
     ...nodes,
+    // A kubeconfig holds a ServiceAccount's token. This opens no endpoint: `allowExternalTraffic` does that.
+    controlPlaneEndpointsConfig: isDnsOnly ? { dnsEndpointConfig: { enableK8sTokensViaDns: true } } : undefined,
   };
   return mergeDeep(cluster, shape.overrides ?? {});
+}
+
+/** IAM alone limits a named account. The default one is often a project Editor, so scopes must hold it back. */
+function identityOf(serviceAccount: string | undefined) {
+  const scopes = (serviceAccount ?? 'default') === 'default' ? NARROW_SCOPES : ['cloud-platform'];
+  return { serviceAccount, oauthScopes: scopes.map((scope) => `https://www.googleapis.com/auth/${scope}`) };
 }
 
 /** Read back from what would be sent, so that no override can slip past a rule. */
@@ -94,9 +111,10 @@ function nodePoolOf(pool: FilledPool, defaultServiceAccount?: string) {
       labels,
       taints,
       accelerators: pool.accelerators?.map(({ type, count }) => ({ acceleratorType: type, acceleratorCount: count })),
-      serviceAccount: pool.serviceAccount ?? defaultServiceAccount,
-      oauthScopes: OAUTH_SCOPES,
+      ...identityOf(pool.serviceAccount ?? defaultServiceAccount),
     },
+    // GKE takes these two as a pair, and would turn off the one that an override leaves out.
+    management: pool.overrides?.management ? { autoRepair: true, autoUpgrade: true } : undefined,
   };
   return mergeDeep(nodePool, pool.overrides ?? {});
 }
@@ -104,8 +122,10 @@ function nodePoolOf(pool: FilledPool, defaultServiceAccount?: string) {
 /** GKE's default is a /14, of which only about 31 fit in one network. */
 function podRangeOf(shape: ClusterShape, zoneCount: number) {
   const { overrides } = shape;
-  const hasOwnRange = OWN_POD_RANGE.some((path) => valueAt(overrides, path));
-  if (hasOwnRange || valueAt(overrides, 'ipAllocationPolicy.useIpAliases') === false) return undefined;
+  const policy = (field: string) => valueAt(overrides, `ipAllocationPolicy.${field}`);
+  if (policy('useRoutes') || policy('useIpAliases') === false) return undefined;
+  // GKE ignores a range that is named without this.
+  if (OWN_POD_RANGE.some((path) => valueAt(overrides, path))) return { useIpAliases: true };
 
   const slash24s = poolsOf(shape).map((pool) => {
     const surge = Number(valueAt(pool.overrides, 'upgradeSettings.maxSurge') ?? 1);

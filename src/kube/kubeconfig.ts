@@ -55,7 +55,8 @@ export async function requestAdminToken(
 export interface Kubeconfig {
   name: string;
   endpoint: string;
-  caCertificate: string;
+  /** Unset for a public certificate. */
+  caCertificate?: string | undefined;
   /** Without one, kubectl gets the caller's own Google token from gke-gcloud-auth-plugin. */
   token?: string | undefined;
 }

@@ -17,6 +17,15 @@ const DeleteReason = OpenEnum(
 );
 export type DeleteReason = Static<typeof DeleteReason>;
 
+const Warning = Type.Object(
+  {
+    code: OpenEnum(['UNREACHABLE', 'GKE_UNHEALTHY', 'GKE_MAINTENANCE'], 'What is amiss.'),
+    message: Text('The same in words.'),
+  },
+  { title: 'Warning', description: 'Something that may keep a job from using a cluster that is READY.' },
+);
+export type Warning = Static<typeof Warning>;
+
 const Sync = Type.Object(
   {
     period: Duration('The time between syncs.', '5m'),
@@ -55,6 +64,7 @@ export const Cluster = Type.Object(
     deletedAt: Type.Optional(Time('When GKE confirmed it gone.')),
     deleteReason: Type.Optional(DeleteReason),
     error: Type.Optional(Failure),
+    warnings: Type.Optional(Type.Array(Warning, { description: 'Left out when there are none.' })),
     sync: Type.Optional(Sync),
   },
   {

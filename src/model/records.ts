@@ -5,7 +5,7 @@
 //
 // The store is the authority on what is wanted, and GKE on what exists. These records are stored as JSON, so renaming
 // a field or changing its meaning needs a migration.
-import type { ClusterState, DeleteReason } from './cluster.ts';
+import type { ClusterState, DeleteReason, Warning } from './cluster.ts';
 import type { EventType } from './event.ts';
 import type { Failure, GkeAnswer } from './failure.ts';
 import type { Nodes, SentPool } from './nodes.ts';
@@ -44,6 +44,7 @@ export type ClusterRecord = Ownership & {
   deletedAt?: number;
   deleteReason?: DeleteReason;
   error?: Failure;
+  warnings?: Warning[] | undefined;
   sync: SyncState;
 };
 
@@ -102,6 +103,10 @@ export interface AttemptRecord {
   gkeOperation?: string;
   /** GKE's unique id for the cluster, once it has been usable. */
   gkeId?: string;
+  /** The UID of its kube-system namespace, once its API server has answered. */
+  kubeSystemUid?: string;
+  /** Why its API server did not answer when it became usable. */
+  unreachable?: string;
   /** How far GKE says that the create has come. */
   stage?: string;
   progress?: number;

@@ -51,12 +51,13 @@ export async function startService(settings: Settings, options: ServiceOptions):
     });
     closers.push(store.close);
 
+    const hasCredentials = !settings.gkeEndpoint?.startsWith('http:') || settings.kubernetesToken !== undefined;
     const dependencies: Dependencies = {
       settings,
       pools: await planPools(settings),
       store,
       transport: gke.transport,
-      connections: createConnections({ token: gke.clusterToken, clock, random, log }),
+      connections: createConnections({ token: gke.clusterToken, hasCredentials, clock, random, log }),
       counters: metrics.counters,
       newId: createIds(clock, random),
       clock,

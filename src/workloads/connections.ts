@@ -1,7 +1,8 @@
 import type { Logger } from 'pino';
+import type { Connection } from '../kube/api/transport.ts';
 import { connectToCluster, type KubeClient } from '../kube/client.ts';
 import { KubeFailure } from '../kube/failure.ts';
-import type { ClusterRecord } from '../model/records.ts';
+import type { ClusterAccess } from '../model/records.ts';
 import type { Clock, Random } from '../runtime/clock.ts';
 
 export type Connections = ReturnType<typeof createConnections>;
@@ -10,33 +11,49 @@ const NO_API_SERVER =
   'This cluster has no Kubernetes API server. The emulator runs real ones, up to its --kubernetes limit, once the ' +
   "programs are installed: run `npm run programs kubernetes`, or put conda-forge's kubernetes-server and etcd on PATH.";
 
-export function addressOf({ chosen }: ClusterRecord): { endpoint: string; caCertificate: string } {
-  const { endpoint, caCertificate } = chosen?.access ?? {};
-  if (!endpoint || !caCertificate) throw new KubeFailure('CLUSTER_UNREACHABLE', NO_API_SERVER);
-  return { endpoint, caCertificate };
+/** An attempt, or a cluster's chosen one. */
+export interface Reachable {
+  gkeName: string;
+  access?: ClusterAccess | undefined;
+}
+
+/** The emulator gives a name that can never resolve to a cluster with no Kubernetes behind it. */
+const hasApiServer = (access?: ClusterAccess): access is ClusterAccess =>
+  Boolean(access?.endpoint) && !access?.endpoint.endsWith('.invalid');
+
+export function addressOf(target: Reachable | undefined) {
+  if (!target || !hasApiServer(target.access)) throw new KubeFailure('CLUSTER_UNREACHABLE', NO_API_SERVER);
+  const { endpoint, caCertificate } = target.access;
+  return { name: target.gkeName, endpoint, caCertificate };
+}
+
+interface ConnectionOptions extends Pick<Connection, 'token' | 'clock'> {
+  /** False behind a plaintext GKE endpoint with no `--kubernetes-token`. */
+  hasCredentials: boolean;
+  random: Random;
+  log: Logger;
 }
 
 /** One client for each cluster while anything is using it, so that all its work shares one request limit. */
-export function createConnections(options: { token(): Promise<string>; clock: Clock; random: Random; log: Logger }) {
+export function createConnections(options: ConnectionOptions) {
   const open = new Map<string, { client: KubeClient; users: number }>();
 
   return {
-    async use<Result>(cluster: ClusterRecord, work: (client: KubeClient) => Promise<Result>): Promise<Result> {
-      const connection = open.get(cluster.id) ?? {
-        client: connectToCluster({
-          ...options,
-          ...addressOf(cluster),
-          log: options.log.child({ clusterId: cluster.id }),
-        }),
+    canReach: (access: ClusterAccess | undefined): boolean => options.hasCredentials && hasApiServer(access),
+
+    async use<Result>(target: Reachable | undefined, work: (client: KubeClient) => Promise<Result>): Promise<Result> {
+      const { name, ...address } = addressOf(target);
+      const connection = open.get(name) ?? {
+        client: connectToCluster({ ...options, ...address, log: options.log.child({ gkeName: name }) }),
         users: 0,
       };
-      open.set(cluster.id, connection);
+      open.set(name, connection);
       connection.users++;
       try {
         return await work(connection.client);
       } finally {
         if (--connection.users === 0) {
-          open.delete(cluster.id);
+          open.delete(name);
           connection.client.close();
         }
       }

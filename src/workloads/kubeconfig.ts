@@ -21,7 +21,7 @@ export async function makeKubeconfig(
   const cluster = await findCluster(uses, caller, reference);
   requireUsable(cluster);
   try {
-    const address = { name: cluster.chosen?.gkeName ?? cluster.id, ...addressOf(cluster) };
+    const address = addressOf(cluster.chosen);
     const granted = auth === 'token' ? await adminToken(uses, cluster) : undefined;
     return { kubeconfig: renderKubeconfig({ ...address, token: granted?.token }), expiresAt: granted?.expiresAt };
   } catch (error) {
@@ -35,7 +35,7 @@ async function adminToken(
   cluster: ClusterRecord,
 ) {
   const over = new AbortController();
-  const granting = connections.use(cluster, (client) =>
+  const granting = connections.use(cluster.chosen, (client) =>
     requestAdminToken(client, { lifetimeMs: settings.maxTtlMs }, over.signal),
   );
   const granted = await byDeadline(granting, { clock, deadline: clock.now() + TOKEN_TIMEOUT_MS }).finally(() =>

@@ -57,7 +57,7 @@ async function syncOnce(
       lastError = message;
     },
   };
-  const applying = connections.use(cluster, (client) => applyPastRefusals(client, objects, task));
+  const applying = connections.use(cluster.chosen, (client) => applyPastRefusals(client, objects, task));
   try {
     const deadline = clock.now() + SYNC_TIMEOUT.baseMs + objects.length * SYNC_TIMEOUT.perObjectMs;
     if ((await byDeadline(applying, { clock, deadline, signal })) !== TIMED_OUT) return undefined;

@@ -124,7 +124,7 @@ async function perform(uses: TaskUses, task: Task, work: Work): Promise<Result> 
   const awaited = work.step === 'apply' ? await apply(uses, task, work) : work;
   if (awaited.applied.length + awaited.waitFor.length === 0) return { outcome: succeeded('The manifests are applied') };
 
-  const objects = await uses.connections.use(task.cluster, (client) => waitUntilReady(client, awaited, task));
+  const objects = await uses.connections.use(task.cluster.chosen, (client) => waitUntilReady(client, awaited, task));
   const suspended = objects.filter(({ state }) => state === 'SUSPENDED').length;
   const rest = suspended ? ', and the rest suspended' : '';
   return { outcome: succeeded(`${objects.length - suspended} of ${objects.length} objects are ready${rest}`), objects };
@@ -148,7 +148,7 @@ async function apply({ store, connections }: TaskUses, task: Task, { ofPool, ...
     await startWriting({ store }, task, suspend);
     // A sync that is under way has read the old versions.
     task.restartSync(cluster.id);
-    return connections.use(cluster, (client) => applyObjects(client, objects, own, { ...task, onWrite }));
+    return connections.use(cluster.chosen, (client) => applyObjects(client, objects, own, { ...task, onWrite }));
   }
   const applied = await write().catch(async (error) => {
     await store.change(record);
@@ -181,7 +181,7 @@ async function patch({ store, connections }: TaskUses, task: Task, objectPatch: 
     if (operation.work === 'WRITING') return { outcome: failed(PATCH_OUTCOME_UNKNOWN) };
     await startWriting({ store }, task);
   }
-  const { changed, tries } = await connections.use(cluster, (client) => patchObject(client, objectPatch, task));
+  const { changed, tries } = await connections.use(cluster.chosen, (client) => patchObject(client, objectPatch, task));
   const words = changed ? 'Patched' : 'The patch changes nothing in';
   return {
     outcome: succeeded(`${words} ${objectPatch.kind} ${objectPatch.name}${tries > 1 ? `, after ${tries} tries` : ''}`),

@@ -164,3 +164,63 @@ t.test('any name gives a valid GKE name, and no two attempts the same one', asyn
     ['uber-gro-e-k3x9q7mw', 'cluster-1234-k3x9q7mw', 'cluster-k3x9q7mw'],
   );
 });
+
+t.test("nodes with no account named get gcloud's narrow scopes, unless the request asks for more", async (t) => {
+  const plain = await startTestService(t);
+  const sent = async (request) => (await plain.api.post('/v1/clusters/preview', request)).body.cluster;
+  const scopesOf = async (pool) =>
+    (await sent({ nodePools: [pool] })).nodePools[0].config.oauthScopes.map((url) => url.split('/').at(-1));
+  const narrow = [
+    'devstorage.read_only',
+    'logging.write',
+    'monitoring',
+    'service.management.readonly',
+    'servicecontrol',
+    'trace.append',
+  ];
+  t.same(await scopesOf({}), narrow);
+  t.same(await scopesOf({ serviceAccount: 'default' }), narrow);
+  t.equal((await sent({ autopilot: true })).autoscaling.autoprovisioningNodePoolDefaults.oauthScopes.length, 6);
+  t.same(await scopesOf({ serviceAccount: ACCOUNTS[1] }), ['cloud-platform']);
+  t.same(
+    await scopesOf({ overrides: { config: { oauthScopes: ['https://www.googleapis.com/auth/cloud-platform'] } } }),
+    ['cloud-platform'],
+  );
+});
+
+t.test('an override changes only what it names', async (t) => {
+  const sent = async (request) => (await preview(request)).body.cluster;
+  const policyOf = async (ipAllocationPolicy, more) =>
+    (await sent({ overrides: { ipAllocationPolicy }, ...more })).ipAllocationPolicy;
+  for (const range of [{ clusterIpv4CidrBlock: '/17' }, { clusterSecondaryRangeName: 'pods' }]) {
+    t.strictSame(await policyOf(range), { useIpAliases: true, ...range });
+    t.strictSame(await policyOf(range, { autopilot: true }), { useIpAliases: true, ...range });
+  }
+  for (const routes of [{ useRoutes: true }, { useIpAliases: false }]) t.strictSame(await policyOf(routes), routes);
+
+  const { nodePools } = await received({
+    releaseChannel: 'REGULAR',
+    nodePools: [{ overrides: { management: { autoRepair: false } } }],
+  });
+  t.match(nodePools[0].management, { autoUpgrade: true });
+  t.notOk(nodePools[0].management.autoRepair);
+});
+
+t.test(
+  'a DNS-only cluster takes tokens there unless the request says otherwise, and no endpoint is opened',
+  async (t) => {
+    const sent = async (controlPlaneEndpointsConfig) =>
+      (await preview({ overrides: { controlPlaneEndpointsConfig } })).body.cluster.controlPlaneEndpointsConfig;
+    const ipEndpointsConfig = { enabled: false };
+    t.strictSame(await sent({ ipEndpointsConfig }), {
+      ipEndpointsConfig,
+      dnsEndpointConfig: { enableK8sTokensViaDns: true },
+    });
+    for (const asked of [
+      { ipEndpointsConfig, dnsEndpointConfig: { enableK8sTokensViaDns: false } },
+      { dnsEndpointConfig: { allowExternalTraffic: true } },
+    ]) {
+      t.strictSame(await sent(asked), asked);
+    }
+  },
+);

@@ -11,8 +11,8 @@ import { StatusError } from './status-error.ts';
 export interface Connection {
   /** `host` or `host:port`. */
   endpoint: string;
-  /** PEM in base64, as GKE and a kubeconfig give it. */
-  caCertificate: string;
+  /** PEM in base64, as GKE and a kubeconfig give it. Unset for a public certificate. */
+  caCertificate?: string | undefined;
   token(): Promise<string>;
   clock: Clock;
 }
@@ -55,7 +55,7 @@ function jsonOrText(body: string): unknown {
 }
 
 export function createTransport({ endpoint, caCertificate, token, clock }: Connection): Transport {
-  const agent = new Agent({ keepAlive: true, ca: Buffer.from(caCertificate, 'base64') });
+  const agent = new Agent({ keepAlive: true, ca: caCertificate && Buffer.from(caCertificate, 'base64') });
   const limit = createRequestLimit(clock, REQUEST_LIMIT);
   const server = `The API server at ${endpoint}`;
   let isClosed = false;
