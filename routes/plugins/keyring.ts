@@ -2,6 +2,7 @@ import { createLocalJWKSet, errors, type JSONWebKeySet, type JWTVerifyGetKey } f
 import type { Logger } from 'pino';
 import { DAY, MINUTE, SECOND } from '../../src/model/duration.ts';
 import { isSafeToFetch } from '../../src/model/loopback.ts';
+import { issuerUrl } from '../../src/model/oidc.ts';
 import { Refusal } from '../../src/model/refusal.ts';
 import type { OidcRule } from '../../src/model/settings.ts';
 import type { Clock } from '../../src/runtime/clock.ts';
@@ -22,7 +23,7 @@ export function createKeyring({ issuer, jwksUrl }: OidcRule, clock: Clock, log: 
 
   async function fetchKeys(): Promise<boolean> {
     try {
-      const discovery = `${issuer.replace(/\/$/, '')}/.well-known/openid-configuration`;
+      const discovery = `${issuerUrl(issuer)}/.well-known/openid-configuration`;
       const url = jwksUrl ?? (await fetchJson<{ jwks_uri: string }>(discovery)).jwks_uri;
       known = { keys: createLocalJWKSet(await fetchJson<JSONWebKeySet>(url)), fetchedAt: clock.now() };
       return true;

@@ -3,7 +3,8 @@ import { hash } from 'node:crypto';
 import { decodeJwt, errors, type JWTPayload, type JWTVerifyGetKey, jwtVerify } from 'jose';
 import type { Logger } from 'pino';
 import { type Caller, DEFAULT_TEAM } from '../../src/model/caller.ts';
-import { Refusal } from '../../src/model/refusal.ts';
+import { issuerUrl, meets } from '../../src/model/oidc.ts';
+import { quote, Refusal } from '../../src/model/refusal.ts';
 import type { OidcRule, Settings } from '../../src/model/settings.ts';
 import type { Clock } from '../../src/runtime/clock.ts';
 import { createKeyring } from './keyring.ts';
@@ -27,8 +28,7 @@ export function createTokenReader(
     const keyring = keyrings.get(source) ?? createKeyring(rule, clock, log);
     keyrings.set(source, keyring);
     try {
-      const { issuer, audience } = rule;
-      const options = { issuer, audience, requiredClaims: ['exp'], clockTolerance: CLOCK_TOLERANCE_SECONDS };
+      const options = { audience: rule.audience, requiredClaims: ['exp'], clockTolerance: CLOCK_TOLERANCE_SECONDS };
       return (await jwtVerify(token, keyring, { ...options, currentDate: new Date(clock.now()) })).payload;
     } catch (error) {
       if (error instanceof Refusal) throw error;
@@ -60,16 +60,12 @@ function ruleFor(token: string, rules: OidcRule[]): OidcRule {
   } catch {
     throw unauthenticated('The token is not known.');
   }
-  const holds = (claim: string, value: unknown) =>
-    [claims[claim]]
-      .flat()
-      .some((held) => ['string', 'number', 'boolean'].includes(typeof held) && String(held) === String(value));
-
-  const ofIssuer = rules.filter(({ issuer }) => claims.iss === issuer);
-  if (ofIssuer.length === 0) throw unauthenticated("The token's issuer is not trusted.");
-  const ofAudience = ofIssuer.filter(({ audience }) => holds('aud', audience));
+  const issuer = typeof claims.iss === 'string' ? claims.iss : '';
+  const ofIssuer = rules.filter((rule) => issuerUrl(rule.issuer) === issuerUrl(issuer));
+  if (ofIssuer.length === 0) throw unauthenticated(`The token's issuer is not trusted: it is ${quote(issuer)}.`);
+  const ofAudience = ofIssuer.filter(({ audience }) => meets(claims.aud, audience));
   if (ofAudience.length === 0) throw unauthenticated('The token was made for another audience.');
-  const rule = ofAudience.find((each) => Object.entries(each.claims).every(([claim, value]) => holds(claim, value)));
+  const rule = ofAudience.find((each) => meets(claims, each.claims));
   if (!rule) throw unauthenticated("The token's claims meet no rule of this service.");
   return rule;
 }

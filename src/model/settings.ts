@@ -30,7 +30,7 @@ const OidcRule = Closed({
   issuer: Type.String({ minLength: 1 }),
   audience: Type.String({ minLength: 1 }),
   jwksUrl: Type.Optional(Url),
-  claims: MapOf<string | number | boolean>({}, 'Claims that the token must carry.'),
+  claims: MapOf<unknown>({}, 'Claims that the token must carry.'),
   team: Type.Optional(TeamName),
   role: Type.Optional(Role),
 });

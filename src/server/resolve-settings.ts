@@ -2,6 +2,7 @@ import { planCreate } from '../clusters/plan.ts';
 import { MINUTE, readDuration } from '../model/duration.ts';
 import { SETTING_FLAGS } from '../model/flags.ts';
 import { isLoopback, isSafeToFetch } from '../model/loopback.ts';
+import { checkClaims, issuerUrl } from '../model/oidc.ts';
 import { invalid, within } from '../model/refusal.ts';
 import { hasAuthentication, type PoolSettings, type Settings, type WrittenSettings } from '../model/settings.ts';
 import { spellingHint } from '../model/spelling.ts';
@@ -102,14 +103,8 @@ function checkCredentials({ tokens, oidc }: Settings) {
     if (first < index) throw invalid(`tokens[${index}].sha256`, `is the same as that of tokens[${first}].`);
   }
   for (const [index, { claims, issuer, jwksUrl }] of oidc.entries()) {
-    const values = Object.values(claims);
-    if (values.length === 0 || values.some((value) => typeof value === 'object' || value === '')) {
-      throw invalid(
-        `oidc[${index}].claims`,
-        'must give one value for each of one or more claims. Anyone can get a token from a public issuer, for any audience.',
-      );
-    }
-    if (!isSafeToFetch(jwksUrl ?? issuer))
+    checkClaims(`oidc[${index}].claims`, claims);
+    if (!isSafeToFetch(jwksUrl ?? issuerUrl(issuer)))
       throw invalid(`oidc[${index}].${jwksUrl ? 'jwksUrl' : 'issuer'}`, 'must be an https URL.');
   }
 }

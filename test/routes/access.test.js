@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { exportJWK, generateKeyPair, SignJWT, UnsecuredJWT } from 'jose';
 import t from 'tap';
+import { resolveSettings } from '#src/server/resolve-settings.js';
 import { eventually } from '#test/support/eventually.js';
 import { apiAt } from '#test/support/http.js';
 import { createJumpingClock } from '#test/support/jumping-clock.js';
@@ -9,6 +10,7 @@ import { startTestService, tokenFor } from '#test/support/service.js';
 import { assertRefused, ROUTES, sendRaw } from './support.js';
 
 const MINUTE = 60_000;
+const GOOGLE_ID = '100000000000000000001';
 const tokens = [
   tokenFor('vera', 'ops', 'viewer'),
   tokenFor('ursa', 'ci', 'user'),
@@ -62,6 +64,20 @@ const oidc = [
     jwksUrl: `${issuer.url}/keys`,
     claims: { owner_id: 7 },
     role: 'viewer',
+  },
+  {
+    ...rule,
+    issuer: `${issuer.url}/`,
+    claims: { 'kubernetes.io': { namespace: 'ci', pod: { name: 'a' } } },
+    team: 'pods',
+  },
+  { ...rule, claims: { 'kubernetes.io.serviceaccount.name': 'prow' }, team: 'prow' },
+  {
+    ...rule,
+    issuer: 'https://accounts.google.com',
+    jwksUrl: `${issuer.url}/keys`,
+    claims: { sub: GOOGLE_ID },
+    team: 'google',
   },
 ];
 const { url, api, as, logLines } = await startTestService(t, { settings: { tokens, oidc }, clock });
@@ -125,6 +141,32 @@ t.test('the first rule that the claims meet gives the team and role', async (t) 
   t.strictSame((await signIn(issuer.sign(release))).body, { name: 'bot@acme.example', team: 'release', role: 'admin' });
   t.has((await signIn(issuer.sign({ ...release, protected: false }))).body, { team: 'ci' });
   t.has((await signIn(issuer.sign({ iss: 'https://issuer.invalid', owner_id: '7' }))).body, { role: 'viewer' });
+});
+
+t.test('claims may be nested, and an issuer is known however it is spelt', async (t) => {
+  const cases = [
+    [{ 'kubernetes.io': { namespace: 'ci', pod: { name: 'a', uid: '1' } } }, 'pods'],
+    [{ 'kubernetes.io': { namespace: 'ci', pod: { name: 'b' } } }, 401],
+    [{ 'kubernetes.io': 'ci' }, 401],
+    [{ 'kubernetes.io': { serviceaccount: { name: 'prow' } } }, 'prow'],
+    [{ 'kubernetes.io.serviceaccount.name': 'prow', iss: `${issuer.url}/` }, 'prow'],
+    [{ iss: 'accounts.google.com', sub: GOOGLE_ID }, 'google'],
+    [{ iss: 'https://accounts.google.com', sub: GOOGLE_ID }, 'google'],
+    [{ iss: 'https://accounts.google.com', sub: '100000000000000000002' }, 401],
+    [{ iss: 'http://accounts.google.com', sub: GOOGLE_ID }, 401],
+  ];
+  for (const [claims, wanted] of cases) {
+    const { body } = await signIn(issuer.sign({ repository_owner: undefined, ...claims }));
+    t.equal(body.team ?? body.status, wanted, JSON.stringify(claims));
+  }
+});
+
+t.test('a rule that would match the wrong tokens stops the start', async (t) => {
+  const load = (claims, more) => resolveSettings({ project: ['acme-ci'], oidc: [{ ...rule, claims, ...more }] });
+  await t.rejects(load({ sub: Number(GOOGLE_ID) }), /oidc\[0]\.claims\.sub: must be in quotes/);
+  await t.rejects(load({ google: { id: 2 ** 53 } }), /claims\.google\.id: must be in quotes/);
+  await t.rejects(load({ google: {} }), /claims: must give one value/);
+  await t.resolves(load({ sub: GOOGLE_ID }, { issuer: 'accounts.google.com' }));
 });
 
 t.test('an identity token that is wrong in any way is refused, with the reason', async (t) => {
