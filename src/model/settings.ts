@@ -111,7 +111,12 @@ export interface Settings {
 
 export const hasAuthentication = ({ tokens, oidc }: Settings): boolean => tokens.length + oidc.length > 0;
 
-export const teamSettings = ({ teams }: Settings, team: string | undefined): Team => teams.get(team ?? '') ?? {};
+/** Its entry in `teams` stands for each team that has none. */
+export const ANY_OTHER_TEAM = '*';
+
+/** A warm pool has no team, and so no rules. */
+export const teamSettings = ({ teams }: Settings, team: string | undefined): Team =>
+  (team === undefined ? undefined : (teams.get(team) ?? teams.get(ANY_OTHER_TEAM))) ?? {};
 
 /** The projects that a team may use, its default first. */
 export function projectsOf(settings: Settings, team: string | undefined): string[] {

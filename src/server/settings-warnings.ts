@@ -1,0 +1,16 @@
+import { ANY_OTHER_TEAM, type Settings } from '../model/settings.ts';
+import { spellingHint } from '../model/spelling.ts';
+
+/** What is allowed in the settings, and is probably a mistake. */
+export function settingsWarnings({ teams, tokens, oidc }: Settings): string[] {
+  const listed = [...teams.keys()].filter((name) => name !== ANY_OTHER_TEAM);
+  const outcome = teams.has(ANY_OTHER_TEAM) ? `gets the rules of "${ANY_OTHER_TEAM}"` : 'has no limits';
+  return [
+    ...tokens.map(({ name, team }, index) => ({ entry: `tokens[${index}] (${name})`, team })),
+    ...oidc.map(({ team }, index) => ({ entry: `oidc[${index}]`, team })),
+  ].flatMap(({ entry, team }) =>
+    team === undefined || teams.has(team)
+      ? []
+      : `${entry} names the team ${team}, which teams doesn't list, so it ${outcome}.${spellingHint(team, listed)}`,
+  );
+}
