@@ -230,7 +230,7 @@ paths:
     patch:
       operationId: updateCluster
       summary: Extend a cluster's life, or change its sync
-      description: "`ttl` counts from now, so this is also the heartbeat. It is refused once the cluster is DELETING."
+      description: "`ttl` and `minTtl` count from now. Send `minTtl` as a heartbeat. It is refused once the cluster is DELETING."
       tags:
         - Clusters
       security:
@@ -351,6 +351,67 @@ paths:
             application/json:
               schema:
                 $ref: "#/components/schemas/Cluster"
+        4XX:
+          $ref: "#/components/responses/Refused"
+        5XX:
+          $ref: "#/components/responses/Refused"
+  /v1/versions:
+    get:
+      operationId: listVersions
+      summary: List the versions that GKE offers
+      description: The project and the location default to those of a create. With no `channel`, it lists those of every
+        channel. An answer is up to five minutes old.
+      tags:
+        - Clusters
+      security:
+        - bearer: []
+      x-roles:
+        - viewer
+        - user
+        - admin
+      parameters:
+        - name: project
+          in: query
+          required: false
+          description: A Google Cloud project id.
+          schema:
+            type: string
+            example: acme-ci
+            pattern: ^[a-z0-9][-a-z0-9.:]{0,99}$
+        - name: location
+          in: query
+          required: false
+          description: A zone or a region.
+          schema:
+            type: string
+            example: us-central1-a
+            pattern: ^[a-z]{2,20}-[a-z]{2,20}[0-9]{1,2}(-[a-z][a-z0-9]{0,5})?$
+        - name: channel
+          in: query
+          required: false
+          description: "NONE means no channel. Default: GKE's."
+          schema:
+            $ref: "#/components/schemas/ReleaseChannel"
+        - name: If-None-Match
+          in: header
+          required: false
+          description: An earlier ETag. The reply is 304 if nothing has changed.
+          schema:
+            type: string
+      responses:
+        "200":
+          description: The versions.
+          headers:
+            ETag:
+              description: Changes whenever the body does.
+              schema:
+                type: string
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/VersionList"
+        "304":
+          description: Nothing has changed.
         4XX:
           $ref: "#/components/responses/Refused"
         5XX:
@@ -1247,6 +1308,19 @@ components:
           description: The pool that it waits in, or was asked from.
         state:
           $ref: "#/components/schemas/ClusterState"
+        createdBy:
+          type: string
+          description: Who asked for it. Left out if Slipway made it for a warm pool.
+        locations:
+          type: array
+          items:
+            type: string
+          description: Where it may be made, best first.
+        nodePools:
+          type: array
+          items:
+            $ref: "#/components/schemas/SentPool"
+          description: Empty for Autopilot.
         gke:
           $ref: "#/components/schemas/GkeCluster"
         version:
@@ -1365,6 +1439,10 @@ components:
           type: string
           description: The time left, counted from now (or from when it becomes ready).
           example: 1h
+        minTtl:
+          type: string
+          description: Leave at least this long. It never shortens, so it is the heartbeat.
+          example: 5m
         syncPeriod:
           type: string
           description: At least 30s, or 0s to turn sync off.
@@ -1373,7 +1451,7 @@ components:
           type: boolean
           description: Pausing sync never pauses expiry.
       additionalProperties: false
-      description: What to change. Sending the same `ttl` again is a heartbeat.
+      description: What to change.
       example:
         ttl: 30m
     CreateFigures:
@@ -1417,6 +1495,12 @@ components:
           type: object
           additionalProperties: true
           description: GKE's v1 Cluster. A real attempt has another name suffix and `slipway-attempt` label.
+        droppedDefaults:
+          type: array
+          items:
+            type: string
+            example: nodePools[0].spot
+          description: What the service's default pools set, and `nodePools` loses. Left out when there is nothing.
       description: The request that the first attempt would send, in the REST API's JSON.
       example:
         parent: projects/acme-ci/locations/us-central1-a
@@ -1464,6 +1548,21 @@ components:
           description: "Default: one e2-standard-4 node."
           minItems: 1
           maxItems: 20
+        nodeLocations:
+          type: array
+          items:
+            type: string
+            description: A zone.
+            example: us-central1-a
+            pattern: ^[a-z]{2,20}-[a-z]{2,20}[0-9]{1,2}-[a-z][a-z0-9]{0,5}$
+          description: "The zones of the nodes. An attempt takes those of its own region. Default: GKE's."
+          minItems: 1
+          maxItems: 100
+        nodeServiceAccount:
+          type: string
+          description: The account of Autopilot's nodes, and of pools that name none.
+          example: nodes@acme-ci.iam.gserviceaccount.com
+          pattern: ^[-A-Za-z0-9_.:/@]{1,300}$
         network:
           type: string
           description: "The VPC network. Default: GKE's."
@@ -1478,6 +1577,8 @@ components:
           type: object
           additionalProperties: true
           description: More fields of GKE's v1 Cluster, as its REST API spells them. Not those that Slipway owns or limits.
+        defaultPool:
+          $ref: "#/components/schemas/NodePool"
         labels:
           type: object
           additionalProperties:
@@ -1532,7 +1633,9 @@ components:
           example: e2e
           pattern: ^[A-Za-z0-9][-A-Za-z0-9_.]{0,62}$
       additionalProperties: false
-      description: "A cluster to create. It beats the service's configured defaults: maps merge, and lists replace."
+      description: "A cluster to create. It beats the service's configured defaults: maps merge, and lists replace. So
+        `nodePools` replaces the default pools, while `defaultPool` changes only the fields that it names, in the first
+        of them."
       example:
         name: fix/flaky-test
         locations:
@@ -1673,6 +1776,13 @@ components:
           type: string
         name:
           type: string
+        podRange:
+          type: string
+          description: The pods' addresses, as a firewall rule's source.
+          example: 10.4.0.0/21
+        nodeTag:
+          type: string
+          description: The network tag that GKE gives the nodes, as a firewall rule's target.
       description: Where the cluster really is.
     Health:
       type: object
@@ -2050,6 +2160,48 @@ components:
         - user
         - admin
       description: A viewer reads every team's state, a user works in its own team, and an admin does everything.
+    SentAccelerator:
+      type: object
+      required:
+        - type
+        - count
+      properties:
+        type:
+          type: string
+        count:
+          type: integer
+      description: GPUs on each node.
+    SentPool:
+      type: object
+      required:
+        - name
+        - machineType
+        - nodeCount
+        - maxNodes
+        - spot
+      properties:
+        name:
+          type: string
+        machineType:
+          type: string
+        nodeCount:
+          type: integer
+          description: Nodes per zone at the start.
+        maxNodes:
+          type: integer
+          description: The most nodes per zone.
+        spot:
+          type: boolean
+          description: Spot or preemptible VMs.
+        diskSizeGb:
+          type: integer
+        diskType:
+          type: string
+        accelerators:
+          type: array
+          items:
+            $ref: "#/components/schemas/SentAccelerator"
+      description: A node pool as GKE is asked for it, after defaults and overrides.
     Summary:
       type: object
       required:
@@ -2223,6 +2375,48 @@ components:
       example:
         location: us-central1-a
         gkeOperation: operation-1893499200000-0a1b2c3d
+    Version:
+      type: object
+      required:
+        - version
+        - minor
+        - channels
+        - isDefault
+      properties:
+        version:
+          type: string
+          description: As `version` in a create request takes it.
+          example: 1.34.1-gke.100
+        minor:
+          type: string
+          description: The alias for its newest patch.
+          example: "1.34"
+        channels:
+          type: array
+          items:
+            type: string
+          description: The release channels that offer it.
+        isDefault:
+          type: boolean
+          description: Whether a create that names no version gets it.
+      description: A version that GKE can create.
+    VersionList:
+      type: object
+      required:
+        - versions
+      properties:
+        versions:
+          type: array
+          items:
+            $ref: "#/components/schemas/Version"
+      description: The versions of one location, newest first.
+      example:
+        versions:
+          - version: 1.34.1-gke.100
+            minor: "1.34"
+            channels:
+              - REGULAR
+            isDefault: true
     WaitRequest:
       type: object
       required:

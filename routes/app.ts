@@ -17,6 +17,7 @@ import { addSecurityHeaders } from './plugins/security-headers.ts';
 import { addShutdown } from './plugins/shutdown.ts';
 import { addValidation } from './plugins/validation.ts';
 import { probeRoutes } from './probes.ts';
+import { versionRoutes } from './versions.ts';
 import { workloadRoutes } from './workloads.ts';
 
 /** Builds the HTTP front. It doesn't listen. */
@@ -45,6 +46,7 @@ export async function buildApp(service: Dependencies, scrape: () => Promise<stri
   await addOpenApi(api);
 
   clusterRoutes(api, service);
+  versionRoutes(api, service);
   workloadRoutes(api, service);
   operationRoutes(api, service);
   eventRoutes(api, service);

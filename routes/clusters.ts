@@ -124,7 +124,7 @@ export function clusterRoutes(api: Api, uses: Uses<'settings' | 'pools' | 'store
         operationId: 'updateCluster',
         summary: "Extend a cluster's life, or change its sync",
         description:
-          '`ttl` counts from now, so this is also the heartbeat. It is refused once the cluster is DELETING.',
+          '`ttl` and `minTtl` count from now. Send `minTtl` as a heartbeat. It is refused once the cluster is DELETING.',
         params: ClusterParams,
         headers: Type.Object({ 'If-Match': Type.Optional(Text('Change it only if it still has this ETag.')) }),
         body: ClusterUpdate,

@@ -2,7 +2,7 @@
 import { changeAttempt } from '../clusters/settle.ts';
 import type { Uses } from '../dependencies.ts';
 import { verdictOn } from '../gke/failures.ts';
-import { belongsTo } from '../gke/naming.ts';
+import { belongsTo, nodeTagOf } from '../gke/naming.ts';
 import type { GkeCluster } from '../gke/transport.ts';
 import { failure } from '../model/failure.ts';
 import { type ClusterAccess, isUnderWay } from '../model/records.ts';
@@ -48,13 +48,8 @@ async function confirm(uses: Uses<'store' | 'gke' | 'random'>, { attempt, turn }
   return 'rest';
 }
 
-function accessOf({
-  currentMasterVersion,
-  endpoint,
-  currentNodeCount,
-  masterAuth,
-  controlPlaneEndpointsConfig,
-}: GkeCluster): ClusterAccess {
+function accessOf(cluster: GkeCluster): ClusterAccess {
+  const { currentMasterVersion, endpoint, currentNodeCount, masterAuth, controlPlaneEndpointsConfig } = cluster;
   const { ipEndpointsConfig, dnsEndpointConfig } = controlPlaneEndpointsConfig ?? {};
   // The DNS endpoint has a public certificate, which the cluster's own CA would refuse.
   const dnsOnly = ipEndpointsConfig?.enabled === false && (dnsEndpointConfig?.endpoint || endpoint);
@@ -63,5 +58,7 @@ function accessOf({
     endpoint: dnsOnly || endpoint || '',
     nodeCount: currentNodeCount ?? 0,
     caCertificate: (!dnsOnly && masterAuth?.clusterCaCertificate) || undefined,
+    podRange: cluster.clusterIpv4Cidr || undefined,
+    nodeTag: nodeTagOf(cluster),
   };
 }

@@ -52,6 +52,8 @@ export function createClient(clientOptions: ClientOptions) {
       const params = { ...at({ cluster }), query: { timeout: options.timeout } };
       return bodyOf(DELETE('/v1/clusters/{cluster}', { params, ...starting(options) }));
     },
+    abandonCluster: async (cluster: string, { signal }: CallOptions = {}) =>
+      bodyOf(POST('/v1/clusters/{cluster}/abandon', { params: at({ cluster }), signal })),
     async getKubeconfig(cluster: string, { auth, signal }: CallOptions & Query<'getKubeconfig'> = {}) {
       const params = { ...at({ cluster }), query: { auth } };
       return bodyOf(GET('/v1/clusters/{cluster}/kubeconfig', { params, parseAs: 'text', signal }));
@@ -81,6 +83,8 @@ export function createClient(clientOptions: ClientOptions) {
       }
     },
 
+    listVersions: async (query?: Query<'listVersions'>, { signal }: CallOptions = {}) =>
+      (await bodyOf(GET('/v1/versions', { params: { query }, signal }))).versions,
     getCaller: ({ signal }: CallOptions = {}) => bodyOf(GET('/v1/caller', { signal })),
     getSummary: (query?: Query<'getSummary'>, { signal }: CallOptions = {}) =>
       bodyOf(GET('/v1/summary', { params: { query }, signal })),

@@ -67,7 +67,7 @@ export interface paths {
         head?: never;
         /**
          * Extend a cluster's life, or change its sync
-         * @description `ttl` counts from now, so this is also the heartbeat. It is refused once the cluster is DELETING.
+         * @description `ttl` and `minTtl` count from now. Send `minTtl` as a heartbeat. It is refused once the cluster is DELETING.
          */
         patch: operations["updateCluster"];
         trace?: never;
@@ -86,6 +86,26 @@ export interface paths {
          * @description For a DELETING cluster that GKE won't let go, as in a project that was shut down. It frees the team's room. The cluster may remain in GKE, and be billed: a CLUSTER_ABANDONED event names it.
          */
         post: operations["abandonCluster"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/versions": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List the versions that GKE offers
+         * @description The project and the location default to those of a create. With no `channel`, it lists those of every channel. An answer is up to five minutes old.
+         */
+        get: operations["listVersions"];
+        put?: never;
+        post?: never;
         delete?: never;
         options?: never;
         head?: never;
@@ -554,6 +574,12 @@ export interface components {
             /** @description The pool that it waits in, or was asked from. */
             warmPool?: string;
             state: components["schemas"]["ClusterState"];
+            /** @description Who asked for it. Left out if Slipway made it for a warm pool. */
+            createdBy?: string;
+            /** @description Where it may be made, best first. */
+            locations?: string[];
+            /** @description Empty for Autopilot. */
+            nodePools?: components["schemas"]["SentPool"][];
             gke?: components["schemas"]["GkeCluster"];
             /** @description The control plane's version when it became usable. */
             version?: string;
@@ -616,7 +642,7 @@ export interface components {
          */
         ClusterState: "PROVISIONING" | "READY" | "FAILED" | "DELETING" | "DELETED";
         /**
-         * @description What to change. Sending the same `ttl` again is a heartbeat.
+         * @description What to change.
          * @example {
          *       "ttl": "30m"
          *     }
@@ -627,6 +653,11 @@ export interface components {
              * @example 1h
              */
             ttl?: string;
+            /**
+             * @description Leave at least this long. It never shortens, so it is the heartbeat.
+             * @example 5m
+             */
+            minTtl?: string;
             /**
              * @description At least 30s, or 0s to turn sync off.
              * @example 5m
@@ -678,9 +709,11 @@ export interface components {
             cluster: {
                 [key: string]: unknown;
             };
+            /** @description What the service's default pools set, and `nodePools` loses. Left out when there is nothing. */
+            droppedDefaults?: string[];
         };
         /**
-         * @description A cluster to create. It beats the service's configured defaults: maps merge, and lists replace.
+         * @description A cluster to create. It beats the service's configured defaults: maps merge, and lists replace. So `nodePools` replaces the default pools, while `defaultPool` changes only the fields that it names, in the first of them.
          * @example {
          *       "name": "fix/flaky-test",
          *       "locations": [
@@ -713,6 +746,13 @@ export interface components {
             autopilot?: boolean;
             /** @description Default: one e2-standard-4 node. */
             nodePools?: components["schemas"]["NodePool"][];
+            /** @description The zones of the nodes. An attempt takes those of its own region. Default: GKE's. */
+            nodeLocations?: string[];
+            /**
+             * @description The account of Autopilot's nodes, and of pools that name none.
+             * @example nodes@acme-ci.iam.gserviceaccount.com
+             */
+            nodeServiceAccount?: string;
             /**
              * @description The VPC network. Default: GKE's.
              * @example default
@@ -727,6 +767,7 @@ export interface components {
             overrides?: {
                 [key: string]: unknown;
             };
+            defaultPool?: components["schemas"]["NodePool"];
             /** @description GKE resource labels, by GKE's rules. Keys starting `slipway-` are reserved. */
             labels?: {
                 [key: string]: string;
@@ -859,6 +900,13 @@ export interface components {
             project: string;
             location: string;
             name: string;
+            /**
+             * @description The pods' addresses, as a firewall rule's source.
+             * @example 10.4.0.0/21
+             */
+            podRange?: string;
+            /** @description The network tag that GKE gives the nodes, as a firewall rule's target. */
+            nodeTag?: string;
         };
         /** @description A passed probe. */
         Health: {
@@ -1126,6 +1174,25 @@ export interface components {
          * @enum {string}
          */
         Role: "viewer" | "user" | "admin";
+        /** @description GPUs on each node. */
+        SentAccelerator: {
+            type: string;
+            count: number;
+        };
+        /** @description A node pool as GKE is asked for it, after defaults and overrides. */
+        SentPool: {
+            name: string;
+            machineType: string;
+            /** @description Nodes per zone at the start. */
+            nodeCount: number;
+            /** @description The most nodes per zone. */
+            maxNodes: number;
+            /** @description Spot or preemptible VMs. */
+            spot: boolean;
+            diskSizeGb?: number;
+            diskType?: string;
+            accelerators?: components["schemas"]["SentAccelerator"][];
+        };
         /**
          * @description How provisioning stands now, and how it went in the window.
          * @example {
@@ -1267,6 +1334,41 @@ export interface components {
              * @example 20m
              */
             timeout?: string;
+        };
+        /** @description A version that GKE can create. */
+        Version: {
+            /**
+             * @description As `version` in a create request takes it.
+             * @example 1.34.1-gke.100
+             */
+            version: string;
+            /**
+             * @description The alias for its newest patch.
+             * @example 1.34
+             */
+            minor: string;
+            /** @description The release channels that offer it. */
+            channels: string[];
+            /** @description Whether a create that names no version gets it. */
+            isDefault: boolean;
+        };
+        /**
+         * @description The versions of one location, newest first.
+         * @example {
+         *       "versions": [
+         *         {
+         *           "version": "1.34.1-gke.100",
+         *           "minor": "1.34",
+         *           "channels": [
+         *             "REGULAR"
+         *           ],
+         *           "isDefault": true
+         *         }
+         *       ]
+         *     }
+         */
+        VersionList: {
+            versions: components["schemas"]["Version"][];
         };
         /**
          * @description Objects to wait for.
@@ -1615,6 +1717,47 @@ export interface operations {
                 content: {
                     "application/json": components["schemas"]["Cluster"];
                 };
+            };
+            "4XX": components["responses"]["Refused"];
+            "5XX": components["responses"]["Refused"];
+        };
+    };
+    listVersions: {
+        parameters: {
+            query?: {
+                /** @description A Google Cloud project id. */
+                project?: string;
+                /** @description A zone or a region. */
+                location?: string;
+                /** @description NONE means no channel. Default: GKE's. */
+                channel?: components["schemas"]["ReleaseChannel"];
+            };
+            header?: {
+                /** @description An earlier ETag. The reply is 304 if nothing has changed. */
+                "If-None-Match"?: string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description The versions. */
+            200: {
+                headers: {
+                    /** @description Changes whenever the body does. */
+                    ETag?: string;
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["VersionList"];
+                };
+            };
+            /** @description Nothing has changed. */
+            304: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
             "4XX": components["responses"]["Refused"];
             "5XX": components["responses"]["Refused"];

@@ -20,6 +20,7 @@ export type PatchObjectRequest = Schemas['PatchObjectRequest'];
 export type Problem = Schemas['Problem'];
 export type Summary = Schemas['Summary'];
 export type TrackRequest = Schemas['TrackRequest'];
+export type Version = Schemas['Version'];
 export type WaitRequest = Schemas['WaitRequest'];
 export type WarmPool = Schemas['WarmPool'];
 

@@ -29,6 +29,7 @@ export function addCluster(
       ...planned,
       ...ownership,
       state: 'PROVISIONING',
+      createdBy: origin?.actor,
       createdAt: change.now,
       sync: syncEvery(syncPeriodMs),
     },

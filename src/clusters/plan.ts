@@ -2,11 +2,10 @@
 
 import { sentPoolsOf } from '../gke/cluster-request.ts';
 import { checkLabels } from '../gke/naming.ts';
-import { checkShape } from '../gke/shape.ts';
+import { checkNodeZones, checkShape } from '../gke/shape.ts';
 import { ClusterShape, type CreateRequest } from '../model/create-request.ts';
 import { HOUR, MINUTE, readDuration } from '../model/duration.ts';
-import { mergeDeep } from '../model/json.ts';
-import { maxNodesOf, nodesIn, regionOf, type SentPool } from '../model/nodes.ts';
+import { maxNodesOf, nodesIn, regionOf } from '../model/nodes.ts';
 import type { AttemptPlan, ClusterRecord } from '../model/records.ts';
 import { invalid, quote, Refusal } from '../model/refusal.ts';
 import { projectsOf, type Settings, teamSettings } from '../model/settings.ts';
@@ -28,15 +27,6 @@ const LONGEST_NAME = 100;
 const MOST_ANNOTATION_BYTES = 64 * 1024;
 
 export const readTimeout = (text: string): number => readDuration('timeout', text, { maxMs: LONGEST_TIMEOUT_MS });
-
-export function withDefaults(defaults: CreateRequest, request: CreateRequest): CreateRequest {
-  // A request's choice of Autopilot or of node pools beats a default of the other kind.
-  const overruled = {
-    ...(request.autopilot && { nodePools: undefined }),
-    ...(request.nodePools && { autopilot: undefined }),
-  };
-  return mergeDeep({ ...defaults, ...overruled }, request);
-}
 
 /** Takes a request that has its defaults merged in. */
 export async function planCreate(settings: Settings, request: CreateRequest, team?: string): Promise<CreatePlan> {
@@ -63,7 +53,8 @@ export async function planCreate(settings: Settings, request: CreateRequest, tea
   };
 }
 
-export const readTtl = ({ maxTtlMs }: Settings, text: string): number => readDuration('ttl', text, { maxMs: maxTtlMs });
+export const readTtl = ({ maxTtlMs }: Settings, text: string, field = 'ttl'): number =>
+  readDuration(field, text, { maxMs: maxTtlMs });
 
 export function allowedProject(settings: Settings, asked: string | undefined, team: string | undefined): string {
   const allowed = projectsOf(settings, team);
@@ -110,10 +101,13 @@ function planAttempts(
   }
   checkShape(shape);
   const pools = sentPoolsOf(shape);
-  checkFits(settings, pools, locations, team);
+  const nodeLocations = shape.nodeLocations && [...new Set(shape.nodeLocations)];
+  for (const location of locations) checkNodeZones(nodesIn({ pools, nodeLocations }, location), location);
+  checkFits(settings, { pools, nodeLocations, locations }, team);
   return {
     pools,
     locations,
+    nodeLocations,
     nodeServiceAccount: defaultNodeAccount(settings, shape, team),
     hedgeAfterMs: readDuration('hedgeAfter', request.hedgeAfter ?? '10m', { minMs: 0, maxMs: LONGEST_TIMEOUT_MS }),
     maxAttempts: request.maxAttempts ?? Math.max(3, locations.length),
@@ -122,12 +116,16 @@ function planAttempts(
 }
 
 /** Over a limit a create waits. One that could wait forever is refused. */
-function checkFits(settings: Settings, pools: SentPool[], locations: string[], team: string | undefined) {
+function checkFits(
+  settings: Settings,
+  plan: Pick<AttemptPlan, 'pools' | 'nodeLocations' | 'locations'>,
+  team: string | undefined,
+) {
   const { maxClusters, maxNodes = Number.POSITIVE_INFINITY } = teamSettings(settings, team);
   if (maxClusters === 0)
     throw new Refusal('INVALID_ARGUMENT', `Team ${team} may have no clusters: its maxClusters is 0.`);
-  for (const location of locations) {
-    const nodes = maxNodesOf(nodesIn({ pools }, location));
+  for (const location of plan.locations) {
+    const nodes = maxNodesOf(nodesIn(plan, location));
     if (nodes > maxNodes) {
       throw invalid(
         'nodePools',
@@ -143,14 +141,21 @@ export function nodeAccountsOf(settings: Settings, team: string | undefined): st
   return nodeServiceAccounts?.length ? nodeServiceAccounts : settings.nodeServiceAccounts;
 }
 
-function defaultNodeAccount(settings: Settings, { nodePools = [] }: ClusterShape, team: string | undefined) {
+function defaultNodeAccount(
+  settings: Settings,
+  { nodePools = [], nodeServiceAccount }: ClusterShape,
+  team: string | undefined,
+) {
   const allowed = nodeAccountsOf(settings, team);
+  if (nodeServiceAccount !== undefined && allowed.length > 0 && !allowed.includes(nodeServiceAccount)) {
+    throw denied('nodeServiceAccount', 'is not an allowed account.', allowed);
+  }
   for (const [index, { serviceAccount }] of nodePools.entries()) {
     if (serviceAccount !== undefined && allowed.length > 0 && !allowed.includes(serviceAccount)) {
       throw denied(`nodePools[${index}].serviceAccount`, 'is not an allowed account.', allowed);
     }
   }
-  return allowed[0];
+  return nodeServiceAccount ?? allowed[0];
 }
 
 async function planWork({ manifests, waitFor }: CreateRequest): Promise<ApplyWork | undefined> {

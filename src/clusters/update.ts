@@ -13,10 +13,11 @@ export async function updateCluster(
   { settings, store }: Uses<'settings' | 'store'>,
   requester: Requester,
   reference: string,
-  { ttl, syncPeriod, syncPaused }: ClusterUpdate,
+  { ttl, minTtl, syncPeriod, syncPaused }: ClusterUpdate,
   isAsExpected: (cluster: ClusterRecord) => boolean = () => true,
 ): Promise<ClusterRecord> {
   const ttlMs = ttl === undefined ? undefined : readTtl(settings, ttl);
+  const minTtlMs = minTtl === undefined ? undefined : readTtl(settings, minTtl, 'minTtl');
   const periodMs = syncPeriod === undefined ? undefined : readSyncPeriod(syncPeriod);
   const { id } = await findCluster({ store }, requester.caller, reference);
 
@@ -32,7 +33,7 @@ export async function updateCluster(
       if (!isAsExpected(cluster))
         throw new Refusal('PRECONDITION_FAILED', 'The cluster has changed since that ETag. Read it again.');
 
-      // A heartbeat repeats its ttl and only puts expiry off, so it needs no event and wakes no driver.
+      // A heartbeat, which is a minTtl or the same ttl again, only puts expiry off, so it needs no event and wakes no driver.
       const changes = [
         ttlMs !== undefined && ttlMs !== cluster.ttlMs && `ttl to ${formatDuration(ttlMs)}`,
         periodMs !== undefined && periodMs !== sync.periodMs && `syncPeriod to ${formatDuration(periodMs)}`,
@@ -41,10 +42,19 @@ export async function updateCluster(
       if (changes.length > 0)
         noteCluster(draft, 'CLUSTER_UPDATED', `${requester.caller.name} set ${changes.join(' and ')}`);
 
-      if (ttlMs !== undefined) cluster.ttlMs = ttlMs;
-      if (ttlMs !== undefined && cluster.expiresAt !== undefined) cluster.expiresAt = change.now + ttlMs;
+      if (ttlMs !== undefined) setTtl(cluster, ttlMs, change.now);
+      if (minTtlMs !== undefined && minTtlMs > timeLeftMs(cluster, change.now)) setTtl(cluster, minTtlMs, change.now);
       Object.assign(sync, { periodMs: periodMs ?? sync.periodMs, paused: syncPaused ?? sync.paused });
       return cluster;
     }),
   );
+}
+
+/** Until the cluster is ready it has no expiry, and all of its ttl is left. */
+const timeLeftMs = ({ expiresAt, ttlMs }: ClusterRecord, now: number) =>
+  expiresAt === undefined ? ttlMs : expiresAt - now;
+
+function setTtl(cluster: ClusterRecord, ttlMs: number, now: number) {
+  cluster.ttlMs = ttlMs;
+  if (cluster.expiresAt !== undefined) cluster.expiresAt = now + ttlMs;
 }

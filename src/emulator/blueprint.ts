@@ -18,6 +18,8 @@ export interface Blueprint extends Target {
 
 interface PodRange {
   prefix: number;
+  /** Ranges that the emulator picks all start at one address. */
+  cidr: string;
   /** Whether GKE has to find room for it. A range with an address or a name is the caller's own. */
   isAutomatic: boolean;
   /** How many nodes it has addresses for. */
@@ -57,6 +59,7 @@ export function drawBlueprint(place: Place, request: Cluster | null | undefined,
   }));
   const nodesOf = (pool: (typeof pools)[number]) => (pool.initialNodeCount ?? 0) * pool.locations.length;
   const network = request.network || 'default';
+  const podRange = podRangeOf(request);
 
   return {
     project,
@@ -67,13 +70,14 @@ export function drawBlueprint(place: Place, request: Cluster | null | undefined,
     network,
     nodes: sum(pools.map(nodesOf)),
     cpus: sum(pools.map((pool) => nodesOf(pool) * cpusOf(pool.config.machineType))),
-    podRange: podRangeOf(request),
+    podRange,
     cluster: {
       ...request,
       location,
       zone: location,
       locations: zones,
       network,
+      clusterIpv4Cidr: podRange.cidr,
       nodePools: pools,
       resourceLabels: request.resourceLabels ?? {},
       ...(channel && { releaseChannel: { channel } }),
@@ -148,6 +152,7 @@ function podRangeOf({ ipAllocationPolicy, clusterIpv4Cidr, autopilot, defaultMax
   const nodeBits = Math.ceil(Math.log2(2 * maxPods));
   return {
     prefix,
+    cidr: `${address ?? '10.0.0.0'}/${prefix}`,
     isAutomatic: !address && !ipAllocationPolicy?.clusterSecondaryRangeName,
     maxNodes: Math.floor(2 ** (32 - prefix - nodeBits)),
   };

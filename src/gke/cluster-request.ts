@@ -52,6 +52,7 @@ export function clusterRequestOf(
   const cluster = {
     name: attempt.gkeName,
     resourceLabels: { ...labels, [INSTANCE_LABEL]: instanceId, [ATTEMPT_LABEL]: attempt.id },
+    locations: attempt.nodes.zones,
     initialClusterVersion: shape.version,
     releaseChannel: shape.releaseChannel && {
       channel: shape.releaseChannel === 'NONE' ? 'UNSPECIFIED' : shape.releaseChannel,
@@ -124,6 +125,8 @@ function podRangeOf(shape: ClusterShape, zoneCount: number) {
   const { overrides } = shape;
   const policy = (field: string) => valueAt(overrides, `ipAllocationPolicy.${field}`);
   if (policy('useRoutes') || policy('useIpAliases') === false) return undefined;
+  // This older field sizes the range under either kind of networking, and GKE chooses the kind.
+  if (overrides?.clusterIpv4Cidr && !overrides.ipAllocationPolicy) return undefined;
   // GKE ignores a range that is named without this.
   if (OWN_POD_RANGE.some((path) => valueAt(overrides, path))) return { useIpAliases: true };
 

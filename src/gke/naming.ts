@@ -29,6 +29,10 @@ export function gkeNameOf(name: string, attemptId: string): string {
 export const belongsTo = (cluster: GkeCluster, { id, gkeId }: Pick<AttemptRecord, 'id' | 'gkeId'>): boolean =>
   cluster.resourceLabels?.[ATTEMPT_LABEL] === id || (gkeId !== undefined && cluster.id === gkeId);
 
+/** The network tag that GKE's own firewall rules aim at. No field holds it. */
+export const nodeTagOf = ({ name, id }: GkeCluster): string | undefined =>
+  id ? `gke-${name}-${id.slice(0, 8)}-node` : undefined;
+
 export function checkLabels(labels: Record<string, string>): void {
   const entries = Object.entries(labels);
   if (entries.length > MOST_CALLER_LABELS) {

@@ -1,6 +1,7 @@
 // What a cluster's shape comes to, and whether GKE and Slipway's limits can take it.
 import type { ClusterShape, NodePool } from '../model/create-request.ts';
 import { isObject } from '../model/json.ts';
+import { type Nodes, regionOf } from '../model/nodes.ts';
 import { invalid, quote } from '../model/refusal.ts';
 import { toMessage } from './messages.ts';
 
@@ -10,7 +11,7 @@ const DEFAULT_MACHINE_TYPE = 'e2-standard-4';
 const OWNED_IN_CLUSTER = {
   name: 'name',
   resourceLabels: 'labels',
-  locations: 'locations',
+  locations: 'nodeLocations',
   location: 'locations',
   zone: 'locations',
   nodePools: 'nodePools',
@@ -18,13 +19,13 @@ const OWNED_IN_CLUSTER = {
   initialNodeCount: 'nodePools',
   autopilot: 'autopilot',
   'autoscaling.enableNodeAutoprovisioning': 'nodePools[].maxNodes',
-  'autoscaling.autoprovisioningLocations': 'locations',
+  'autoscaling.autoprovisioningLocations': 'nodeLocations',
   'autoscaling.defaultComputeClassConfig': 'nodePools[].maxNodes',
-  'autoscaling.autoprovisioningNodePoolDefaults.serviceAccount': 'nodePools[].serviceAccount',
+  'autoscaling.autoprovisioningNodePoolDefaults.serviceAccount': 'nodeServiceAccount',
 };
 const OWNED_IN_POOL = {
   name: 'name',
-  locations: 'locations',
+  locations: "the request's nodeLocations",
   initialNodeCount: 'nodeCount',
   autoscaling: 'minNodes and maxNodes',
   'config.labels': 'labels',
@@ -60,6 +61,18 @@ export function checkShape(shape: ClusterShape): void {
     }
     checkCounts(pool, path);
     checkOverrides('NodePool', pool.overrides, `${path}.overrides`, OWNED_IN_POOL);
+  }
+}
+
+export function checkNodeZones({ zones }: Nodes, location: string): void {
+  if (zones?.length === 0) {
+    throw invalid(
+      'nodeLocations',
+      `has no zone in the region of the location ${location}. Add one, or change locations.`,
+    );
+  }
+  if (zones && regionOf(location) !== location && !zones.includes(location)) {
+    throw invalid('nodeLocations', `must include ${location}: a zonal cluster always has nodes in its own zone.`);
   }
 }
 

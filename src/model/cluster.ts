@@ -26,6 +26,27 @@ const Warning = Type.Object(
 );
 export type Warning = Static<typeof Warning>;
 
+const SentPool = Type.Object(
+  {
+    name: Type.String(),
+    machineType: Type.String(),
+    nodeCount: Type.Integer({ description: 'Nodes per zone at the start.' }),
+    maxNodes: Type.Integer({ description: 'The most nodes per zone.' }),
+    spot: Type.Boolean({ description: 'Spot or preemptible VMs.' }),
+    diskSizeGb: Type.Optional(Type.Integer()),
+    diskType: Type.Optional(Type.String()),
+    accelerators: Type.Optional(
+      Type.Array(
+        Type.Object(
+          { type: Type.String(), count: Type.Integer() },
+          { title: 'SentAccelerator', description: 'GPUs on each node.' },
+        ),
+      ),
+    ),
+  },
+  { title: 'SentPool', description: 'A node pool as GKE is asked for it, after defaults and overrides.' },
+);
+
 const Sync = Type.Object(
   {
     period: Duration('The time between syncs.', '5m'),
@@ -49,9 +70,18 @@ export const Cluster = Type.Object(
     annotations: TextMap("The caller's notes."),
     warmPool: Type.Optional(Text('The pool that it waits in, or was asked from.')),
     state: ClusterState,
+    createdBy: Type.Optional(Text('Who asked for it. Left out if Slipway made it for a warm pool.')),
+    locations: Type.Optional(Type.Array(Type.String(), { description: 'Where it may be made, best first.' })),
+    nodePools: Type.Optional(Type.Array(SentPool, { description: 'Empty for Autopilot.' })),
     gke: Type.Optional(
       Type.Object(
-        { project: Type.String(), location: Type.String(), name: Type.String() },
+        {
+          project: Type.String(),
+          location: Type.String(),
+          name: Type.String(),
+          podRange: Type.Optional(Text("The pods' addresses, as a firewall rule's source.", '10.4.0.0/21')),
+          nodeTag: Type.Optional(Text("The network tag that GKE gives the nodes, as a firewall rule's target.")),
+        },
         { title: 'GkeCluster', description: 'Where the cluster really is.' },
       ),
     ),
@@ -92,12 +122,13 @@ export type Cluster = Static<typeof Cluster>;
 export const ClusterUpdate = Closed(
   {
     ttl: Type.Optional(Duration('The time left, counted from now (or from when it becomes ready).', '1h')),
+    minTtl: Type.Optional(Duration('Leave at least this long. It never shortens, so it is the heartbeat.', '5m')),
     syncPeriod: Type.Optional(Duration('At least 30s, or 0s to turn sync off.', '5m')),
     syncPaused: Type.Optional(Type.Boolean({ description: 'Pausing sync never pauses expiry.' })),
   },
   {
     title: 'ClusterUpdate',
-    description: 'What to change. Sending the same `ttl` again is a heartbeat.',
+    description: 'What to change.',
     example: { ttl: '30m' },
   },
 );

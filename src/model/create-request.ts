@@ -54,18 +54,38 @@ const NodePool = Closed(
 );
 export type NodePool = Static<typeof NodePool>;
 
+export const ReleaseChannel = Enum(['RAPID', 'REGULAR', 'STABLE', 'EXTENDED', 'NONE'], {
+  title: 'ReleaseChannel',
+  description: "NONE means no channel. Default: GKE's.",
+});
+
+const Zone = Formed(
+  'A zone.',
+  'us-central1-a',
+  /^[a-z]{2,20}-[a-z]{2,20}[0-9]{1,2}-[a-z][a-z0-9]{0,5}$/,
+  'a zone such as "us-central1-a"',
+);
+
 /** The fields that decide what GKE builds. */
 export const ClusterShape = Closed({
   version: Type.Optional(Identifier("Any version or alias that GKE takes. Default: GKE's.", '1.34')),
-  releaseChannel: Type.Optional(
-    Enum(['RAPID', 'REGULAR', 'STABLE', 'EXTENDED', 'NONE'], {
-      title: 'ReleaseChannel',
-      description: "NONE means no channel. Default: GKE's.",
-    }),
-  ),
+  releaseChannel: Type.Optional(ReleaseChannel),
   autopilot: Type.Optional(Type.Boolean({ description: 'Make an Autopilot cluster. Default: false.' })),
   nodePools: Type.Optional(
     Type.Array(NodePool, { description: 'Default: one e2-standard-4 node.', minItems: 1, maxItems: 20 }),
+  ),
+  nodeLocations: Type.Optional(
+    Type.Array(Zone, {
+      description: "The zones of the nodes. An attempt takes those of its own region. Default: GKE's.",
+      minItems: 1,
+      maxItems: 100,
+    }),
+  ),
+  nodeServiceAccount: Type.Optional(
+    Identifier(
+      "The account of Autopilot's nodes, and of pools that name none.",
+      'nodes@acme-ci.iam.gserviceaccount.com',
+    ),
   ),
   network: Type.Optional(Identifier("The VPC network. Default: GKE's.", 'default')),
   subnetwork: Type.Optional(Identifier("The subnetwork. Default: GKE's.", 'default')),
@@ -89,6 +109,7 @@ export const CreateRequest = Closed(
       }),
     ),
     ...ClusterShape.properties,
+    defaultPool: Type.Optional(NodePool),
     labels: Type.Optional(TextMap("GKE resource labels, by GKE's rules. Keys starting `slipway-` are reserved.")),
     annotations: Type.Optional(TextMap('Any text, kept only in Slipway. At most 64 KiB in all.')),
     ttl: Type.Optional(Duration('How long the cluster lives once it is ready. Default: 2h.', '2h')),
@@ -113,7 +134,8 @@ export const CreateRequest = Closed(
   },
   {
     title: 'CreateRequest',
-    description: "A cluster to create. It beats the service's configured defaults: maps merge, and lists replace.",
+    description:
+      "A cluster to create. It beats the service's configured defaults: maps merge, and lists replace. So `nodePools` replaces the default pools, while `defaultPool` changes only the fields that it names, in the first of them.",
     example: { name: 'fix/flaky-test', locations: ['us-central1-a', 'us-east1-b'], ttl: '1h' },
   },
 );
@@ -123,6 +145,11 @@ export const CreatePreview = Type.Object(
   {
     parent: Text('The project and the first location.', 'projects/acme-ci/locations/us-central1-a'),
     cluster: FreeForm("GKE's v1 Cluster. A real attempt has another name suffix and `slipway-attempt` label."),
+    droppedDefaults: Type.Optional(
+      Type.Array(Type.String({ example: 'nodePools[0].spot' }), {
+        description: "What the service's default pools set, and `nodePools` loses. Left out when there is nothing.",
+      }),
+    ),
   },
   {
     title: 'CreatePreview',

@@ -15,6 +15,8 @@ export interface SentPool {
 
 export interface Nodes {
   zoneCount: number;
+  /** Unset if GKE chooses them. */
+  zones?: string[];
   /** Autopilot has none. */
   pools: SentPool[];
 }
@@ -23,10 +25,13 @@ const ZONES_IN_A_REGION = 3;
 
 export const regionOf = (location: string): string => location.split('-', 2).join('-');
 
-export const nodesIn = ({ pools }: Pick<Nodes, 'pools'>, location: string): Nodes => ({
-  zoneCount: regionOf(location) === location ? ZONES_IN_A_REGION : 1,
-  pools,
-});
+export function nodesIn(plan: { pools: SentPool[]; nodeLocations?: string[] | undefined }, location: string): Nodes {
+  const { pools, nodeLocations } = plan;
+  const region = regionOf(location);
+  const zones = nodeLocations?.filter((zone) => regionOf(zone) === region);
+  if (zones) return { zoneCount: zones.length, zones, pools };
+  return { zoneCount: region === location ? ZONES_IN_A_REGION : 1, pools };
+}
 
 export const maxNodesOf = ({ zoneCount, pools }: Nodes): number =>
   zoneCount * pools.reduce((sum, { maxNodes }) => sum + maxNodes, 0);

@@ -36,6 +36,7 @@ export type ClusterRecord = Ownership & {
   ttlMs: number;
   /** The attempt that won, or that is kept for debugging. */
   chosen?: { attemptId: string; location: string; gkeName: string; access?: ClusterAccess };
+  createdBy?: string | undefined;
   createdAt: number;
   readyAt?: number;
   /** Unset if the create never left the queue, which says nothing against its warm pool. */
@@ -53,6 +54,7 @@ export interface AttemptPlan {
   /** Autopilot has none. */
   pools: SentPool[];
   locations: string[];
+  nodeLocations?: string[] | undefined;
   /** For Autopilot, which has no node pools to name it on. */
   nodeServiceAccount?: string;
   hedgeAfterMs: number;
@@ -66,6 +68,8 @@ export interface ClusterAccess {
   endpoint: string;
   nodeCount: number;
   caCertificate?: string;
+  podRange?: string | undefined;
+  nodeTag?: string | undefined;
 }
 
 export interface SyncState {

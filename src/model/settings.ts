@@ -8,7 +8,7 @@ const NamedMap = <Value extends TSchema>(value: Value) => MapOf<Static<Value>>(v
 const Url = Formed('A URL.', 'https://example.com', /^https?:\/\/\S+$/, 'a URL that starts with https://');
 const TeamName = Slug('A team.', 'ci');
 const { name: _name, warmPool: _warmPool, ...poolFields } = CreateRequest.properties;
-const { locations: _locations, ...defaultFields } = poolFields;
+const { locations: _locations, defaultPool: _defaultPool, ...defaultFields } = poolFields;
 
 const Team = Closed({
   maxClusters: Type.Optional(Type.Integer({ minimum: 0 })),

@@ -1,6 +1,7 @@
 // Warm pools as the settings describe them, and what the stored clusters say of their health.
 
-import { type CreatePlan, nodeAccountsOf, planCreate, SHAPE_FIELDS, withDefaults } from '../clusters/plan.ts';
+import { withDefaults } from '../clusters/defaults.ts';
+import { type CreatePlan, nodeAccountsOf, planCreate, SHAPE_FIELDS } from '../clusters/plan.ts';
 import { poolsOf } from '../gke/shape.ts';
 import type { CreateRequest } from '../model/create-request.ts';
 import { MINUTE, SECOND } from '../model/duration.ts';
@@ -47,7 +48,7 @@ export async function planClaim(settings: Settings, pools: Map<string, Pool>, re
   if (!pool) throw invalid('warmPool', `is not a configured pool.${spellingHint(name, [...pools.keys()])}`);
   if (!mayClaim(pool, team))
     throw new Refusal('PERMISSION_DENIED', `Team ${team} may not claim from the warm pool ${name}.`);
-  const shaping = [...SHAPE_FIELDS, 'project', 'locations'].find((field) => field in own);
+  const shaping = [...SHAPE_FIELDS, 'defaultPool', 'project', 'locations'].find((field) => field in own);
   if (shaping) throw invalid(shaping, "can't be set with warmPool: the pool's settings shape the cluster.");
 
   const { member } = pool;

@@ -2,6 +2,7 @@ import { planCreate } from '../clusters/plan.ts';
 import { MINUTE, readDuration } from '../model/duration.ts';
 import { SETTING_FLAGS } from '../model/flags.ts';
 import { isLoopback, isSafeToFetch } from '../model/loopback.ts';
+import { regionOf } from '../model/nodes.ts';
 import { checkClaims, issuerUrl } from '../model/oidc.ts';
 import { invalid, within } from '../model/refusal.ts';
 import { hasAuthentication, type PoolSettings, type Settings, type WrittenSettings } from '../model/settings.ts';
@@ -45,7 +46,8 @@ export async function resolveSettings(written: WrittenSettings): Promise<Setting
   checkConnections(settings);
   checkTeams(settings);
   checkCredentials(settings);
-  await planCreate(settings, { ...settings.defaults, locations: ['us-central1'] }).catch(within('defaults'));
+  const region = regionOf(settings.defaults.nodeLocations?.[0] ?? 'us-central1');
+  await planCreate(settings, { ...settings.defaults, locations: [region] }).catch(within('defaults'));
   await planPools(settings);
   return settings;
 }

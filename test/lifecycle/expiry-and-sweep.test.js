@@ -19,6 +19,21 @@ t.test('a cluster lives for its ttl from when it is ready, and heartbeats put th
   t.same(namesInGke(), []);
 });
 
+t.test('minTtl puts expiry off, and never undoes a longer ttl', async (t) => {
+  const { createAndFinish, update, clock, clusterOf } = await setUp(t);
+  const create = await createAndFinish({ ttl: '10m' });
+  await update(create, { minTtl: '2m' });
+  t.has(await clusterOf(create), { expiresAt: create.endedAt + 10 * MINUTE, ttlMs: 10 * MINUTE });
+  await clock.advance(9 * MINUTE);
+  await update(create, { minTtl: '2m' });
+  t.has(await clusterOf(create), { expiresAt: clock.now() + 2 * MINUTE, ttlMs: 2 * MINUTE });
+  await t.rejects(update(create, { minTtl: '25h' }), { message: /^minTtl: must be at most/ });
+  await clock.advance(2 * MINUTE - 1);
+  t.equal((await clusterOf(create)).state, 'READY');
+  await clock.advance(1);
+  t.equal((await clusterOf(create)).deleteReason, 'EXPIRED');
+});
+
 t.test('a shorter ttl takes effect at once', async (t) => {
   const { createAndFinish, update, clock, clusterOf } = await setUp(t);
   const create = await createAndFinish();

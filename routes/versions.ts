@@ -1,0 +1,31 @@
+import { Type } from 'typebox';
+import { createVersionLister } from '../src/clusters/versions.ts';
+import type { Uses } from '../src/dependencies.ts';
+import { ReleaseChannel } from '../src/model/create-request.ts';
+import { Closed, Location, Project } from '../src/model/fields.ts';
+import { VersionList } from '../src/model/versions.ts';
+import { type Api, IfNoneMatchHeader, replying, WITH_ETAG } from './api.ts';
+
+export function versionRoutes(api: Api, uses: Uses<'settings' | 'transport' | 'counters' | 'clock'>): void {
+  const listVersions = createVersionLister(uses);
+  api.get(
+    '/v1/versions',
+    {
+      schema: {
+        tags: ['Clusters'],
+        operationId: 'listVersions',
+        summary: 'List the versions that GKE offers',
+        description:
+          'The project and the location default to those of a create. With no `channel`, it lists those of every channel. An answer is up to five minutes old.',
+        headers: IfNoneMatchHeader,
+        querystring: Closed({
+          project: Type.Optional(Project),
+          location: Type.Optional(Location),
+          channel: Type.Optional(ReleaseChannel),
+        }),
+        response: { 200: replying(VersionList, 'The versions.', WITH_ETAG) },
+      },
+    },
+    async ({ caller, query }) => ({ versions: await listVersions(caller, query) }),
+  );
+}
