@@ -10,9 +10,9 @@ import { startOnce } from '../operations/idempotency.ts';
 import { originOf } from '../operations/transitions.ts';
 import { requireRoom } from '../scheduling/backlog.ts';
 import { planClaim } from '../scheduling/pools.ts';
-import { droppedDefaults, withDefaults } from './defaults.ts';
+import { defaultsOf, droppedDefaults } from './defaults.ts';
 import { addCluster } from './new-cluster.ts';
-import { type CreatePlan, planCreate } from './plan.ts';
+import { type CreatePlan, planForTeam } from './plan.ts';
 
 const MOST_REQUEST_BYTES = 1024 * 1024;
 
@@ -30,7 +30,7 @@ async function planRequest(
     );
   }
   return request.warmPool === undefined
-    ? planCreate(settings, withDefaults(settings.defaults, request), team)
+    ? planForTeam(settings, team, request)
     : planClaim(settings, pools, request, team);
 }
 
@@ -73,10 +73,10 @@ export async function previewCreate(
   const id = uses.newId('at');
   const gkeName = gkeNameOf(request.name ?? 'cluster', id);
   const attempt = { id, gkeName, nodes: nodesIn(planned.plan, location), startedAt: uses.clock.now() };
-  const dropped = droppedDefaults(uses.settings.defaults, request);
+  const dropped = droppedDefaults(defaultsOf(uses.settings, team), request);
   return {
     parent: `projects/${planned.project}/locations/${location}`,
-    cluster: clusterRequestOf(planned, attempt, uses.store.instanceId),
+    cluster: clusterRequestOf({ ...planned, team }, attempt, uses.store.instanceId),
     droppedDefaults: dropped.length > 0 ? dropped : undefined,
   };
 }

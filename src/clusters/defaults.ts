@@ -1,7 +1,9 @@
 // How a request meets the owner's defaults.
+
 import type { CreateRequest } from '../model/create-request.ts';
 import { mergeDeep } from '../model/json.ts';
 import { invalid } from '../model/refusal.ts';
+import { type Settings, teamSettings } from '../model/settings.ts';
 
 export function withDefaults(defaults: CreateRequest, { defaultPool, ...request }: CreateRequest): CreateRequest {
   if (defaultPool && request.nodePools) throw invalid('defaultPool', "can't be set with nodePools. Give one of them.");
@@ -25,4 +27,10 @@ export function droppedDefaults(defaults: CreateRequest, { nodePools }: CreateRe
       .filter((field) => !(field in own))
       .map((field) => `nodePools[${index}].${field}`);
   });
+}
+
+/** What a team's request starts from. Its default locations stay apart, as the service's do. */
+export function defaultsOf(settings: Settings, team: string): CreateRequest {
+  const { locations: _locations, ...own } = teamSettings(settings, team).defaults ?? {};
+  return withDefaults(settings.defaults, own);
 }

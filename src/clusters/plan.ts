@@ -5,15 +5,17 @@ import { checkLabels } from '../gke/naming.ts';
 import { checkNodeZones, checkShape } from '../gke/shape.ts';
 import { ClusterShape, type CreateRequest } from '../model/create-request.ts';
 import { HOUR, MINUTE, readDuration } from '../model/duration.ts';
-import { maxNodesOf, nodesIn, regionOf } from '../model/nodes.ts';
+import { nodesIn, regionOf } from '../model/nodes.ts';
 import type { AttemptPlan, ClusterRecord } from '../model/records.ts';
 import { invalid, quote, Refusal } from '../model/refusal.ts';
 import { projectsOf, type Settings, teamSettings } from '../model/settings.ts';
 import { spellingHint } from '../model/spelling.ts';
+import { checkAsked, checkSent, maxLifetimeOf } from '../scheduling/team-rules.ts';
 import { type ApplyWork, readManifests, readSyncPeriod, readWaitFor } from '../workloads/work.ts';
+import { defaultsOf, withDefaults } from './defaults.ts';
 
 export interface CreatePlan
-  extends Pick<ClusterRecord, 'project' | 'labels' | 'annotations' | 'plan' | 'ttlMs' | 'pool'> {
+  extends Pick<ClusterRecord, 'project' | 'labels' | 'annotations' | 'plan' | 'ttlMs' | 'maxLifetimeMs' | 'pool'> {
   shape: ClusterShape;
   timeoutMs: number;
   syncPeriodMs: number;
@@ -27,6 +29,21 @@ const LONGEST_NAME = 100;
 const MOST_ANNOTATION_BYTES = 64 * 1024;
 
 export const readTimeout = (text: string): number => readDuration('timeout', text, { maxMs: LONGEST_TIMEOUT_MS });
+
+/** Plans a team's request as it was sent, and holds it to the team's rules. */
+export async function planForTeam(
+  settings: Settings,
+  team: string,
+  request: CreateRequest,
+  defaults = defaultsOf(settings, team),
+): Promise<CreatePlan> {
+  checkAsked(settings, team, request);
+  const { labels } = teamSettings(settings, team);
+  const planned = await planCreate(settings, withDefaults(withDefaults(defaults, request), { labels }), team);
+  checkSent(settings, team, planned);
+  const maxLifetimeMs = maxLifetimeOf(settings, team);
+  return { ...planned, maxLifetimeMs, ttlMs: Math.min(planned.ttlMs, maxLifetimeMs ?? Infinity) };
+}
 
 /** Takes a request that has its defaults merged in. */
 export async function planCreate(settings: Settings, request: CreateRequest, team?: string): Promise<CreatePlan> {
@@ -88,7 +105,8 @@ function planAttempts(
   team: string | undefined,
 ): AttemptPlan {
   // Autopilot is regional, so a default zone stands for its region.
-  const fallback = request.autopilot ? settings.locations.map(regionOf) : settings.locations;
+  const usual = teamSettings(settings, team).defaults?.locations ?? settings.locations;
+  const fallback = request.autopilot ? usual.map(regionOf) : usual;
   const locations = [...new Set(request.locations ?? fallback)];
   const zone = request.autopilot && locations.find((location) => regionOf(location) !== location);
   if (zone)
@@ -103,7 +121,6 @@ function planAttempts(
   const pools = sentPoolsOf(shape);
   const nodeLocations = shape.nodeLocations && [...new Set(shape.nodeLocations)];
   for (const location of locations) checkNodeZones(nodesIn({ pools, nodeLocations }, location), location);
-  checkFits(settings, { pools, nodeLocations, locations }, team);
   return {
     pools,
     locations,
@@ -113,26 +130,6 @@ function planAttempts(
     maxAttempts: request.maxAttempts ?? Math.max(3, locations.length),
     keepOnFailure: request.keepOnFailure ?? false,
   };
-}
-
-/** Over a limit a create waits. One that could wait forever is refused. */
-function checkFits(
-  settings: Settings,
-  plan: Pick<AttemptPlan, 'pools' | 'nodeLocations' | 'locations'>,
-  team: string | undefined,
-) {
-  const { maxClusters, maxNodes = Number.POSITIVE_INFINITY } = teamSettings(settings, team);
-  if (maxClusters === 0)
-    throw new Refusal('INVALID_ARGUMENT', `Team ${team} may have no clusters: its maxClusters is 0.`);
-  for (const location of plan.locations) {
-    const nodes = maxNodesOf(nodesIn(plan, location));
-    if (nodes > maxNodes) {
-      throw invalid(
-        'nodePools',
-        `can reach ${nodes} nodes in ${location}, counting zones and autoscaling, but team ${team} may have ${maxNodes}.`,
-      );
-    }
-  }
 }
 
 /** Empty means any. */

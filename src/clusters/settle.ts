@@ -16,6 +16,7 @@ import { type Draft, endOperation, failed, succeeded } from '../operations/trans
 import { timesOutAt } from '../operations/waiter.ts';
 import type { Store } from '../store/store.ts';
 import type { ClusterDraft } from './draft.ts';
+import { endOfLife } from './expiry.ts';
 import { choose, completeCreate, declareWinner, failCreate, finishOperation } from './outcomes.ts';
 import { deletionFailure, markDeleted, startDeletion } from './transitions.ts';
 
@@ -64,6 +65,7 @@ export function settle(draft: ClusterDraft): void {
   const { cluster, attempts } = draft;
   const create = openOperation(draft, 'CREATE_CLUSTER');
   if (create) settleCreate(draft, create);
+  if (cluster.expiresAt !== undefined) cluster.expiresAt = Math.min(cluster.expiresAt, endOfLife(cluster));
 
   const chosen = attempts.find(({ id }) => id === cluster.chosen?.attemptId);
   if (chosen) choose(draft, chosen);

@@ -6,6 +6,7 @@ import { type ClusterRecord, hasDeletionStarted, type OperationRecord, openOpera
 import { copyAttempts } from '../operations/describe.ts';
 import { endOperation, failed, type Outcome } from '../operations/transitions.ts';
 import { type ClusterDraft, noteCluster } from './draft.ts';
+import { endOfLife } from './expiry.ts';
 
 const WORDS_OF_REASON: Record<DeleteReason, string> = {
   REQUESTED: 'a delete was asked for',
@@ -19,11 +20,17 @@ const WORDS_OF_REASON: Record<DeleteReason, string> = {
   RETIRED: 'its warm pool no longer needs it',
 };
 
+function whyDeleted(cluster: ClusterRecord): string {
+  const { deleteReason = 'REQUESTED', expiresAt = 0 } = cluster;
+  const isTooOld = deleteReason === 'EXPIRED' && expiresAt >= endOfLife(cluster);
+  return isTooOld ? "it reached its team's maxLifetime" : WORDS_OF_REASON[deleteReason];
+}
+
 /** What a deletion ends the cluster's other operations with. */
-export const deletionFailure = ({ deleteReason = 'REQUESTED' }: ClusterRecord): Failure =>
-  deleteReason === 'VANISHED'
+export const deletionFailure = (cluster: ClusterRecord): Failure =>
+  cluster.deleteReason === 'VANISHED'
     ? failure('NOT_FOUND', 'The cluster vanished: something else deleted it from GKE.')
-    : failure('CANCELLED', `The cluster is being deleted: ${WORDS_OF_REASON[deleteReason]}.`);
+    : failure('CANCELLED', `The cluster is being deleted: ${whyDeleted(cluster)}.`);
 
 export function endCreate(draft: ClusterDraft, create: OperationRecord, outcome: Outcome): void {
   copyAttempts(draft, create);
@@ -36,7 +43,7 @@ export function startDeletion(draft: ClusterDraft, reason: DeleteReason, error?:
   if (hasDeletionStarted(cluster)) return;
   Object.assign(cluster, { state: 'DELETING', deleteReason: reason });
   const verb = reason === 'CLAIMED' ? 'Leaving the pool' : 'Deleting the cluster';
-  noteCluster(draft, 'CLUSTER_DELETING', `${verb}: ${WORDS_OF_REASON[reason]}`);
+  noteCluster(draft, 'CLUSTER_DELETING', `${verb}: ${whyDeleted(cluster)}`);
 
   const cause = error ?? deletionFailure(cluster);
   for (const attempt of draft.attempts) discardAttempt(draft, attempt, cause);

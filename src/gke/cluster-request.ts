@@ -3,7 +3,7 @@ import { DAY } from '../model/duration.ts';
 import { mergeDeep } from '../model/json.ts';
 import type { SentPool } from '../model/nodes.ts';
 import type { AttemptRecord, ClusterRecord } from '../model/records.ts';
-import { ATTEMPT_LABEL, INSTANCE_LABEL } from './naming.ts';
+import { ATTEMPT_LABEL, INSTANCE_LABEL, teamLabelOf } from './naming.ts';
 import { type FilledPool, poolsOf, valueAt } from './shape.ts';
 
 /** gcloud's `gke-default`. */
@@ -28,7 +28,12 @@ const OWN_POD_RANGE = [
 
 /** GKE's v1 Cluster for one attempt, in the REST API's JSON. Every send of an attempt is the same. */
 export function clusterRequestOf(
-  { shape, plan: { nodeServiceAccount }, labels }: Pick<ClusterRecord, 'plan' | 'labels'> & { shape: ClusterShape },
+  {
+    shape,
+    plan: { nodeServiceAccount },
+    labels,
+    team,
+  }: Pick<ClusterRecord, 'plan' | 'labels' | 'team'> & { shape: ClusterShape },
   attempt: Pick<AttemptRecord, 'id' | 'gkeName' | 'nodes' | 'startedAt'>,
   instanceId: string,
 ): Record<string, unknown> {
@@ -51,7 +56,12 @@ export function clusterRequestOf(
   const isDnsOnly = valueAt(shape.overrides, 'controlPlaneEndpointsConfig.ipEndpointsConfig.enabled') === false;
   const cluster = {
     name: attempt.gkeName,
-    resourceLabels: { ...labels, [INSTANCE_LABEL]: instanceId, [ATTEMPT_LABEL]: attempt.id },
+    resourceLabels: {
+      ...labels,
+      ...teamLabelOf(team, labels),
+      [INSTANCE_LABEL]: instanceId,
+      [ATTEMPT_LABEL]: attempt.id,
+    },
     locations: attempt.nodes.zones,
     initialClusterVersion: shape.version,
     releaseChannel: shape.releaseChannel && {

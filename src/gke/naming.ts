@@ -6,6 +6,7 @@ import type { GkeCluster } from './transport.ts';
 
 export const INSTANCE_LABEL = 'slipway-instance';
 export const ATTEMPT_LABEL = 'slipway-attempt';
+const TEAM_LABEL = 'slipway-team';
 
 const LONGEST_NAME = 40;
 const MOST_CALLER_LABELS = 62;
@@ -32,6 +33,12 @@ export const belongsTo = (cluster: GkeCluster, { id, gkeId }: Pick<AttemptRecord
 /** The network tag that GKE's own firewall rules aim at. No field holds it. */
 export const nodeTagOf = ({ name, id }: GkeCluster): string | undefined =>
   id ? `gke-${name}-${id.slice(0, 8)}-node` : undefined;
+
+/** For Google's billing export. It gives way to a caller who uses every label that is theirs. */
+export const teamLabelOf = (team: string | undefined, labels: Record<string, string>) =>
+  team !== undefined && Object.keys(labels).length < MOST_CALLER_LABELS
+    ? { [TEAM_LABEL]: team.toLowerCase().replaceAll('.', '_') }
+    : {};
 
 export function checkLabels(labels: Record<string, string>): void {
   const entries = Object.entries(labels);

@@ -1,4 +1,5 @@
 // A cluster's nodes as GKE is asked for them, after defaults and overrides. Limits and cooldowns go by nothing else.
+import { machineOf } from './machines.ts';
 
 export interface SentPool {
   name: string;
@@ -33,8 +34,20 @@ export function nodesIn(plan: { pools: SentPool[]; nodeLocations?: string[] | un
   return { zoneCount: region === location ? ZONES_IN_A_REGION : 1, pools };
 }
 
-export const maxNodesOf = ({ zoneCount, pools }: Nodes): number =>
-  zoneCount * pools.reduce((sum, { maxNodes }) => sum + maxNodes, 0);
+/** The most that the nodes can come to, with autoscaling. A machine type that is not known adds no CPUs. */
+export function sizeOf({ zoneCount, pools }: Nodes) {
+  const size = { nodes: 0, cpus: 0, gpus: 0 };
+  for (const pool of pools) {
+    const nodes = zoneCount * pool.maxNodes;
+    const { cpus = 0, gpus = 0 } = machineOf(pool.machineType) ?? {};
+    const attached = pool.accelerators?.reduce((sum, { count }) => sum + Math.max(0, count), 0) ?? 0;
+    size.nodes += nodes;
+    size.cpus += nodes * cpus;
+    // A request may name the GPUs that are built in, and gets no more for that.
+    size.gpus += nodes * Math.max(gpus, attached);
+  }
+  return size;
+}
 
 /** What a stockout is a stockout of. */
 export const machineTypesOf = ({ pools }: Pick<Nodes, 'pools'>): string[] =>

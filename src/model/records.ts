@@ -34,6 +34,8 @@ export type ClusterRecord = Ownership & {
   state: ClusterState;
   plan: AttemptPlan;
   ttlMs: number;
+  /** Its team's `maxLifetime`. The driver keeps it in step with the settings. */
+  maxLifetimeMs?: number | undefined;
   /** The attempt that won, or that is kept for debugging. */
   chosen?: { attemptId: string; location: string; gkeName: string; access?: ClusterAccess };
   createdBy?: string | undefined;
@@ -139,7 +141,7 @@ export type AttemptSummary = Pick<
 
 /** What holds back a create's next attempt. */
 export type Limit =
-  | { kind: 'team'; team: string; setting: 'maxClusters' | 'maxNodes'; max: number }
+  | { kind: 'team'; team: string; setting: 'maxClusters' | 'maxNodes' | 'maxCpus' | 'maxGpus'; max: number }
   | { kind: 'project' | 'budget'; project: string; max: number };
 
 export interface OperationRecord {

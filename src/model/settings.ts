@@ -3,20 +3,13 @@ import { Role } from './caller.ts';
 import { CreateRequest, ServiceAccount } from './create-request.ts';
 import { Duration } from './duration.ts';
 import { Closed, Enum, Formed, Location, MapOf, Project, Slug, Text } from './fields.ts';
+import { Team } from './team.ts';
 
 const NamedMap = <Value extends TSchema>(value: Value) => MapOf<Static<Value>>(value, 'Entries by name.');
 const Url = Formed('A URL.', 'https://example.com', /^https?:\/\/\S+$/, 'a URL that starts with https://');
 const TeamName = Slug('A team.', 'ci');
 const { name: _name, warmPool: _warmPool, ...poolFields } = CreateRequest.properties;
 const { locations: _locations, defaultPool: _defaultPool, ...defaultFields } = poolFields;
-
-const Team = Closed({
-  maxClusters: Type.Optional(Type.Integer({ minimum: 0 })),
-  maxNodes: Type.Optional(Type.Integer({ minimum: 0 })),
-  projects: Type.Optional(Type.Array(Project)),
-  nodeServiceAccounts: Type.Optional(Type.Array(ServiceAccount)),
-});
-export type Team = Static<typeof Team>;
 
 export const StaticToken = Closed({
   name: Type.String({ minLength: 1 }),

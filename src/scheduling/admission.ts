@@ -10,8 +10,7 @@ import type { Uses } from '../dependencies.ts';
 import { gkeNameOf } from '../gke/naming.ts';
 import { nodesIn } from '../model/nodes.ts';
 import { type AttemptRecord, type ClusterRecord, isFromPool, openOperation } from '../model/records.ts';
-import { teamSettings } from '../model/settings.ts';
-import { teamLimitInTheWay } from './limits.ts';
+import { hasTeamLimits, teamLimitInTheWay } from './limits.ts';
 
 /** The room was taken between the look and the write. */
 export class RoomTaken extends Error {}
@@ -87,9 +86,8 @@ export function claimAttempt(
 
 function admit({ settings }: Uses<'settings'>, draft: ClusterDraft, attempt: AttemptRecord): AttemptRecord {
   const { team } = draft.cluster;
-  const { maxClusters, maxNodes } = teamSettings(settings, team);
   // The project's own limit needs no lock: only its driver admits, and one at a time.
-  if (maxClusters !== undefined || maxNodes !== undefined) {
+  if (hasTeamLimits(settings, team)) {
     draft.change.requireUnderLock(`limits ${team}`, async (reads) => {
       if (teamLimitInTheWay(settings, await reads.usage(), team, attempt.nodes)) throw new RoomTaken();
     });

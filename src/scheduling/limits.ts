@@ -1,10 +1,17 @@
-import { maxNodesOf, type Nodes } from '../model/nodes.ts';
+import { type Nodes, sizeOf } from '../model/nodes.ts';
 import type { Limit } from '../model/records.ts';
 import { type Settings, teamSettings } from '../model/settings.ts';
 import type { Usage } from '../store/reads.ts';
 import { NO_TEAM } from '../store/tables.ts';
 
-type Measure = 'clusters' | 'nodes' | 'unsent';
+type Measure = Exclude<keyof Usage, 'project' | 'team'>;
+
+const TEAM_LIMITS = [
+  ['maxClusters', 'clusters'],
+  ['maxNodes', 'nodes'],
+  ['maxCpus', 'cpus'],
+  ['maxGpus', 'gpus'],
+] as const;
 
 /** Attempts may wait for the request budget for about this share of a minute. The rest wait in the queue. */
 const UNSENT_SHARE = 1 / 30;
@@ -16,8 +23,11 @@ function totalOf(usage: Usage[], measure: Measure, scope: { project: string } | 
 
 export const withOneMore = (usage: Usage[], project: string, team: string | undefined, nodes: Nodes): Usage[] => [
   ...usage,
-  { project, team: team ?? NO_TEAM, clusters: 1, nodes: maxNodesOf(nodes), unsent: 1 },
+  { project, team: team ?? NO_TEAM, clusters: 1, ...sizeOf(nodes), unsent: 1 },
 ];
+
+export const hasTeamLimits = (settings: Settings, team: string | undefined): boolean =>
+  TEAM_LIMITS.some(([setting]) => teamSettings(settings, team)[setting] !== undefined);
 
 /** The team's limit that one more cluster would pass. */
 export function teamLimitInTheWay(
@@ -27,13 +37,12 @@ export function teamLimitInTheWay(
   nodes: Nodes,
 ): Limit | undefined {
   if (team === undefined) return undefined;
-  const wouldHold = {
-    maxClusters: totalOf(usage, 'clusters', { team }) + 1,
-    maxNodes: totalOf(usage, 'nodes', { team }) + maxNodesOf(nodes),
-  };
-  for (const setting of Object.keys(wouldHold) as (keyof typeof wouldHold)[]) {
+  const more = { clusters: 1, ...sizeOf(nodes) };
+  for (const [setting, measure] of TEAM_LIMITS) {
     const max = teamSettings(settings, team)[setting];
-    if (max !== undefined && wouldHold[setting] > max) return { kind: 'team', team, setting, max };
+    // A team that is over its GPUs, since the limit was lowered, may still have clusters that need none.
+    if (max === undefined || more[measure] === 0) continue;
+    if (totalOf(usage, measure, { team }) + more[measure] > max) return { kind: 'team', team, setting, max };
   }
   return undefined;
 }

@@ -1,15 +1,15 @@
 // Warm pools as the settings describe them, and what the stored clusters say of their health.
 
 import { withDefaults } from '../clusters/defaults.ts';
-import { type CreatePlan, nodeAccountsOf, planCreate, SHAPE_FIELDS } from '../clusters/plan.ts';
+import { type CreatePlan, nodeAccountsOf, planCreate, planForTeam, SHAPE_FIELDS } from '../clusters/plan.ts';
 import { poolsOf } from '../gke/shape.ts';
 import type { CreateRequest } from '../model/create-request.ts';
 import { MINUTE, SECOND } from '../model/duration.ts';
 import type { Failure } from '../model/failure.ts';
 import { digestOf } from '../model/json.ts';
 import { isFromPool } from '../model/records.ts';
-import { invalid, Refusal, within } from '../model/refusal.ts';
-import type { PoolSettings, Settings } from '../model/settings.ts';
+import { invalid, invalidFields, Refusal, within } from '../model/refusal.ts';
+import { type PoolSettings, type Settings, teamSettings } from '../model/settings.ts';
 import { spellingHint } from '../model/spelling.ts';
 import { backoffMs } from '../runtime/backoff.ts';
 import type { Store } from '../store/store.ts';
@@ -23,6 +23,8 @@ export interface Pool extends PoolSettings {
 
 const REFILL_BACKOFF = { initialMs: 10 * SECOND, maxMs: 10 * MINUTE };
 const FAILURES_COUNTED = 10;
+/** What a pool decides for whoever claims from it. */
+const SHAPING_FIELDS = [...SHAPE_FIELDS, 'defaultPool', 'project', 'locations'];
 
 export async function planPools(settings: Settings): Promise<Map<string, Pool>> {
   const pools = new Map<string, Pool>();
@@ -45,10 +47,13 @@ export const mayClaim = ({ teams }: Pool, team: string): boolean => teams.length
 export async function planClaim(settings: Settings, pools: Map<string, Pool>, request: CreateRequest, team: string) {
   const { warmPool: name = '', ...own } = request;
   const pool = pools.get(name);
-  if (!pool) throw invalid('warmPool', `is not a configured pool.${spellingHint(name, [...pools.keys()])}`);
+  if (!pool) {
+    const claimable = [...pools.values()].filter((each) => mayClaim(each, team)).map((each) => each.name);
+    throw invalid('warmPool', `is not a configured pool.${spellingHint(name, claimable)}`);
+  }
   if (!mayClaim(pool, team))
     throw new Refusal('PERMISSION_DENIED', `Team ${team} may not claim from the warm pool ${name}.`);
-  const shaping = [...SHAPE_FIELDS, 'defaultPool', 'project', 'locations'].find((field) => field in own);
+  const shaping = SHAPING_FIELDS.find((field) => field in own);
   if (shaping) throw invalid(shaping, "can't be set with warmPool: the pool's settings shape the cluster.");
 
   const { member } = pool;
@@ -65,11 +70,31 @@ export async function planClaim(settings: Settings, pools: Map<string, Pool>, re
     );
   }
 
-  const inherited = { ...pool.cluster, project: member.project, manifests: undefined, waitFor: undefined };
-  const planned = await planCreate(settings, withDefaults(inherited, own), team);
+  const planned = await planForTeam(settings, team, own, defaultsOfClaim(settings, pool, team)).catch(blamePool);
   const ofPool = member.work && { objects: member.work.objects, waitFor: member.work.waitFor };
   const ownWork = planned.work ?? (member.work && { ...member.work, objects: [], waitFor: [] });
   return { ...planned, pool: member.pool, work: ownWork && { ...ownWork, ofPool } } satisfies CreatePlan;
+}
+
+/** The pool's shape and place. In the rest, the pool's own settings beat the team's defaults, and those the service's. */
+function defaultsOfClaim(settings: Settings, { name, cluster, member }: Pool, team: string): CreateRequest {
+  const ofTeam = Object.entries(teamSettings(settings, team).defaults ?? {});
+  const unshaping: CreateRequest = Object.fromEntries(ofTeam.filter(([field]) => !SHAPING_FIELDS.includes(field)));
+  const merged = withDefaults(withDefaults(cluster, unshaping), settings.warmPools.get(name)?.cluster ?? {});
+  const { manifests, waitFor } = unshaping;
+  return { ...merged, project: member.project, locations: member.plan.locations, manifests, waitFor };
+}
+
+/** A claim sets no field that shapes the cluster, so a fault in one is the pool's. */
+function blamePool(error: unknown): never {
+  if (!(error instanceof Refusal) || error.code !== 'INVALID_ARGUMENT' || !error.details.errors) throw error;
+  throw invalidFields(
+    error.details.errors.map(({ field, message }) =>
+      SHAPING_FIELDS.includes(field.split(/[.[]/)[0] ?? '')
+        ? { field: 'warmPool', message: `is a pool whose ${field} ${message}` }
+        : { field, message },
+    ),
+  );
 }
 
 /** Set while the pool's latest creates have failed. It comes from stored clusters, so any replica can tell. */

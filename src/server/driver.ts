@@ -18,6 +18,7 @@ import type { HeldLease, Leader } from '../runtime/leadership.ts';
 import { createSteps, type Next, type Step, type Steps } from '../runtime/steps.ts';
 import { createQueue } from '../scheduling/queue.ts';
 import { refillPools } from '../scheduling/refill.ts';
+import { maxLifetimeOf } from '../scheduling/team-rules.ts';
 import { LeaseLost, StoreUnavailable } from '../store/database.ts';
 import { stepSync } from '../workloads/sync.ts';
 import { nextSyncAt } from '../workloads/sync-timer.ts';
@@ -96,6 +97,7 @@ export function startDriver(service: Dependencies, held: HeldLease, times: Times
   /** Keeps a cluster's expiry and its time to hedge, and starts the steps that its state calls for. */
   async function stepCluster(id: string): Promise<Next> {
     const family = await changeCluster(store, id, (draft) => {
+      draft.cluster.maxLifetimeMs = maxLifetimeOf(uses.settings, draft.cluster.team);
       const expiry = expiryOf(draft.cluster, held.lease.outages, drivingSince);
       if (expiry !== undefined && draft.change.now >= expiry) startDeletion(draft, 'EXPIRED');
       return { cluster: draft.cluster, attempts: draft.attempts, operations: draft.operations };

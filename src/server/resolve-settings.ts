@@ -1,11 +1,21 @@
+import { defaultsOf } from '../clusters/defaults.ts';
 import { planCreate } from '../clusters/plan.ts';
+import { checkLabels } from '../gke/naming.ts';
+import type { CreateRequest } from '../model/create-request.ts';
 import { MINUTE, readDuration } from '../model/duration.ts';
 import { SETTING_FLAGS } from '../model/flags.ts';
 import { isLoopback, isSafeToFetch } from '../model/loopback.ts';
 import { regionOf } from '../model/nodes.ts';
 import { checkClaims, issuerUrl } from '../model/oidc.ts';
 import { invalid, within } from '../model/refusal.ts';
-import { hasAuthentication, type PoolSettings, type Settings, type WrittenSettings } from '../model/settings.ts';
+import {
+  ANY_OTHER_TEAM,
+  hasAuthentication,
+  type PoolSettings,
+  type Settings,
+  teamSettings,
+  type WrittenSettings,
+} from '../model/settings.ts';
 import { spellingHint } from '../model/spelling.ts';
 import { planPools } from '../scheduling/pools.ts';
 
@@ -46,8 +56,8 @@ export async function resolveSettings(written: WrittenSettings): Promise<Setting
   checkConnections(settings);
   checkTeams(settings);
   checkCredentials(settings);
-  const region = regionOf(settings.defaults.nodeLocations?.[0] ?? 'us-central1');
-  await planCreate(settings, { ...settings.defaults, locations: [region] }).catch(within('defaults'));
+  await checkDefaults(settings, settings.defaults);
+  for (const name of settings.teams.keys()) await checkTeam(settings, name).catch(within(`teams.${name}`));
   await planPools(settings);
   return settings;
 }
@@ -79,7 +89,7 @@ function checkConnections(settings: Settings) {
 
 function checkTeams({ teams, warmPools, projects, defaults }: Settings) {
   for (const [section, names] of Object.entries({ teams, warmPools })) {
-    const odd = [...names.keys()].find((name) => !NAME.test(name));
+    const odd = [...names.keys()].find((name) => !NAME.test(name) && !(names === teams && name === ANY_OTHER_TEAM));
     if (odd !== undefined)
       throw invalid(`${section}.${odd}`, 'must be named with up to 63 letters, digits, "-", "_" and ".".');
   }
@@ -90,13 +100,30 @@ function checkTeams({ teams, warmPools, projects, defaults }: Settings) {
         `teams.${name}.projects`,
         `names ${stranger}, which is not a managed project.${spellingHint(stranger, projects)}`,
       );
-    if (defaults.project && team.projects?.length && !team.projects.includes(defaults.project)) {
+    if (
+      defaults.project &&
+      !team.defaults?.project &&
+      team.projects?.length &&
+      !team.projects.includes(defaults.project)
+    ) {
       throw invalid(
         'defaults.project',
         `is not one that team ${name} may use. Leave it out, and each team gets the first of its own.`,
       );
     }
   }
+}
+
+async function checkTeam(settings: Settings, name: string) {
+  const { maxLifetime, labels = {}, defaults } = teamSettings(settings, name);
+  if (maxLifetime !== undefined) readDuration('maxLifetime', maxLifetime, { minMs: 1000 });
+  checkLabels(labels);
+  if (defaults) await checkDefaults(settings, defaultsOf(settings, name), name);
+}
+
+async function checkDefaults(settings: Settings, defaults: CreateRequest, team?: string) {
+  const region = regionOf(defaults.nodeLocations?.[0] ?? 'us-central1');
+  await planCreate(settings, { ...defaults, locations: [region] }, team).catch(within('defaults'));
 }
 
 function checkCredentials({ tokens, oidc }: Settings) {

@@ -13,6 +13,7 @@ import { createConnections } from '../workloads/connections.ts';
 import { startBackground } from './background.ts';
 import { logTransitions } from './log.ts';
 import { createMetrics } from './metrics.ts';
+import { settingsWarnings } from './settings-warnings.ts';
 
 export interface ServiceOptions {
   log: Logger;
@@ -36,6 +37,7 @@ export async function startService(settings: Settings, options: ServiceOptions):
     for (const closer of closers.splice(0).reverse()) await closer();
   };
 
+  for (const warning of settingsWarnings(settings)) log.warn(warning);
   try {
     const gke = options.gke ?? (await connectToGke(settings));
     closers.push(gke.close);

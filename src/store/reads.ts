@@ -20,6 +20,8 @@ export interface Usage {
   team: string;
   clusters: number;
   nodes: number;
+  cpus: number;
+  gpus: number;
   unsent: number;
 }
 
@@ -174,6 +176,8 @@ export function createReads(db: Db) {
           'team',
           fn.countAll<number>().as('clusters'),
           fn.sum<number>('max_nodes').as('nodes'),
+          fn.sum<number>('max_cpus').as('cpus'),
+          fn.sum<number>('max_gpus').as('gpus'),
           fn.sum<number>('is_unsent').as('unsent'),
         ])
         .where(NOT_GONE)

@@ -1,6 +1,6 @@
 // Each record is stored whole, as JSON in `document`. The other columns are copies of what queries filter on.
 
-import { maxNodesOf } from '../model/nodes.ts';
+import { sizeOf } from '../model/nodes.ts';
 import type { AttemptRecord, ClusterRecord, EventRecord, OperationRecord } from '../model/records.ts';
 import { hasDeletionStarted } from '../model/records.ts';
 
@@ -20,13 +20,20 @@ export const clusterRow = (cluster: ClusterRecord) => ({
   document: JSON.stringify(cluster),
 });
 
+const sizeColumns = ({ nodes, cpus, gpus }: ReturnType<typeof sizeOf>) => ({
+  max_nodes: nodes,
+  max_cpus: cpus,
+  // An override can ask for more than a column holds. GKE will refuse it.
+  max_gpus: Math.min(gpus, 2 ** 31),
+});
+
 export const attemptRow = (attempt: AttemptRecord, team: string | undefined) => ({
   id: attempt.id,
   cluster_id: attempt.clusterId,
   project: attempt.project,
   team: team ?? NO_TEAM,
   state: attempt.state,
-  max_nodes: maxNodesOf(attempt.nodes),
+  ...sizeColumns(sizeOf(attempt.nodes)),
   is_unsent: Number(attempt.state === 'SENDING' && attempt.sentAt === undefined),
   running_since: runningSince(attempt),
   unwanted_at: attempt.unwantedAt ?? null,

@@ -20,7 +20,7 @@ const FILL = [
    from (${ROWS}) as rows where n % 2 = 0`,
   `insert into cluster_labels select id, 'suite', team from clusters union all select id, 'job', id from clusters`,
   `insert into attempts select 'at_' || id, id, project, team, case state when 'READY' then 'LIVE' else 'GONE' end,
-     3, 0, 0, null, '{}' from clusters`,
+     3, 0, 0, null, '{}', 12, 0 from clusters`,
   `insert into operations select 'op_' || digits, 1, 'cl_' || pair, 'demo', team,
      case when n % 10 = 0 then 'TRACK' when n % 2 = 0 then 'DELETE_CLUSTER' else 'CREATE_CLUSTER' end,
      case when is_live then 'RUNNING' when n % 10 = 0 then 'FAILED' when team = 'early' then 'TIMED_OUT' else 'SUCCEEDED' end,

@@ -1,0 +1,31 @@
+import { type Static, Type } from 'typebox';
+import { CreateRequest, ServiceAccount } from './create-request.ts';
+import { Duration } from './duration.ts';
+import { Closed, Project, TextMap } from './fields.ts';
+
+const Most = Type.Optional(Type.Integer({ minimum: 0 }));
+const Patterns = Type.Optional(Type.Array(Type.String({ minLength: 1, example: 'us-*' })));
+const { name: _name, warmPool: _warmPool, ...defaultFields } = CreateRequest.properties;
+
+/** One entry of the settings' `teams`. */
+export const Team = Closed({
+  maxClusters: Most,
+  maxNodes: Most,
+  maxCpus: Most,
+  maxGpus: Most,
+  maxLifetime: Type.Optional(Duration('The longest that a cluster lives once it is ready.', '8h')),
+  projects: Type.Optional(Type.Array(Project)),
+  nodeServiceAccounts: Type.Optional(Type.Array(ServiceAccount)),
+  defaults: Type.Optional(Closed(defaultFields)),
+  labels: Type.Optional(TextMap('Labels that each of its clusters has.')),
+  allow: Type.Optional(
+    Closed({
+      machineTypes: Patterns,
+      locations: Patterns,
+      networks: Patterns,
+      subnetworks: Patterns,
+      overrides: Patterns,
+    }),
+  ),
+});
+export type Team = Static<typeof Team>;
