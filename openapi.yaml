@@ -67,9 +67,25 @@ paths:
             application/json:
               schema:
                 $ref: "#/components/schemas/Operation"
-        4XX:
+        "400":
           $ref: "#/components/responses/Refused"
-        5XX:
+        "401":
+          $ref: "#/components/responses/Refused"
+        "403":
+          $ref: "#/components/responses/Refused"
+        "409":
+          $ref: "#/components/responses/Refused"
+        "413":
+          $ref: "#/components/responses/Refused"
+        "415":
+          $ref: "#/components/responses/Refused"
+        "422":
+          $ref: "#/components/responses/Refused"
+        "429":
+          $ref: "#/components/responses/Refused"
+        "500":
+          $ref: "#/components/responses/Refused"
+        "503":
           $ref: "#/components/responses/Refused"
     get:
       operationId: listClusters
@@ -149,9 +165,17 @@ paths:
                 $ref: "#/components/schemas/ClusterList"
         "304":
           description: Nothing has changed.
-        4XX:
+        "400":
           $ref: "#/components/responses/Refused"
-        5XX:
+        "401":
+          $ref: "#/components/responses/Refused"
+        "403":
+          $ref: "#/components/responses/Refused"
+        "429":
+          $ref: "#/components/responses/Refused"
+        "500":
+          $ref: "#/components/responses/Refused"
+        "503":
           $ref: "#/components/responses/Refused"
   /v1/clusters/preview:
     post:
@@ -178,9 +202,23 @@ paths:
             application/json:
               schema:
                 $ref: "#/components/schemas/CreatePreview"
-        4XX:
+        "400":
           $ref: "#/components/responses/Refused"
-        5XX:
+        "401":
+          $ref: "#/components/responses/Refused"
+        "403":
+          $ref: "#/components/responses/Refused"
+        "409":
+          $ref: "#/components/responses/Refused"
+        "413":
+          $ref: "#/components/responses/Refused"
+        "415":
+          $ref: "#/components/responses/Refused"
+        "429":
+          $ref: "#/components/responses/Refused"
+        "500":
+          $ref: "#/components/responses/Refused"
+        "503":
           $ref: "#/components/responses/Refused"
   /v1/clusters/{cluster}:
     get:
@@ -223,9 +261,19 @@ paths:
                 $ref: "#/components/schemas/Cluster"
         "304":
           description: Nothing has changed.
-        4XX:
+        "400":
           $ref: "#/components/responses/Refused"
-        5XX:
+        "401":
+          $ref: "#/components/responses/Refused"
+        "403":
+          $ref: "#/components/responses/Refused"
+        "404":
+          $ref: "#/components/responses/Refused"
+        "429":
+          $ref: "#/components/responses/Refused"
+        "500":
+          $ref: "#/components/responses/Refused"
+        "503":
           $ref: "#/components/responses/Refused"
     patch:
       operationId: updateCluster
@@ -270,9 +318,27 @@ paths:
             application/json:
               schema:
                 $ref: "#/components/schemas/Cluster"
-        4XX:
+        "400":
           $ref: "#/components/responses/Refused"
-        5XX:
+        "401":
+          $ref: "#/components/responses/Refused"
+        "403":
+          $ref: "#/components/responses/Refused"
+        "404":
+          $ref: "#/components/responses/Refused"
+        "409":
+          $ref: "#/components/responses/Refused"
+        "412":
+          $ref: "#/components/responses/Refused"
+        "413":
+          $ref: "#/components/responses/Refused"
+        "415":
+          $ref: "#/components/responses/Refused"
+        "429":
+          $ref: "#/components/responses/Refused"
+        "500":
+          $ref: "#/components/responses/Refused"
+        "503":
           $ref: "#/components/responses/Refused"
     delete:
       operationId: deleteCluster
@@ -320,9 +386,27 @@ paths:
             application/json:
               schema:
                 $ref: "#/components/schemas/Operation"
-        4XX:
+        "400":
           $ref: "#/components/responses/Refused"
-        5XX:
+        "401":
+          $ref: "#/components/responses/Refused"
+        "403":
+          $ref: "#/components/responses/Refused"
+        "404":
+          $ref: "#/components/responses/Refused"
+        "409":
+          $ref: "#/components/responses/Refused"
+        "413":
+          $ref: "#/components/responses/Refused"
+        "415":
+          $ref: "#/components/responses/Refused"
+        "422":
+          $ref: "#/components/responses/Refused"
+        "429":
+          $ref: "#/components/responses/Refused"
+        "500":
+          $ref: "#/components/responses/Refused"
+        "503":
           $ref: "#/components/responses/Refused"
   /v1/clusters/{cluster}/abandon:
     post:
@@ -351,9 +435,25 @@ paths:
             application/json:
               schema:
                 $ref: "#/components/schemas/Cluster"
-        4XX:
+        "400":
           $ref: "#/components/responses/Refused"
-        5XX:
+        "401":
+          $ref: "#/components/responses/Refused"
+        "403":
+          $ref: "#/components/responses/Refused"
+        "404":
+          $ref: "#/components/responses/Refused"
+        "409":
+          $ref: "#/components/responses/Refused"
+        "413":
+          $ref: "#/components/responses/Refused"
+        "415":
+          $ref: "#/components/responses/Refused"
+        "429":
+          $ref: "#/components/responses/Refused"
+        "500":
+          $ref: "#/components/responses/Refused"
+        "503":
           $ref: "#/components/responses/Refused"
   /v1/versions:
     get:
@@ -412,9 +512,17 @@ paths:
                 $ref: "#/components/schemas/VersionList"
         "304":
           description: Nothing has changed.
-        4XX:
+        "400":
           $ref: "#/components/responses/Refused"
-        5XX:
+        "401":
+          $ref: "#/components/responses/Refused"
+        "403":
+          $ref: "#/components/responses/Refused"
+        "429":
+          $ref: "#/components/responses/Refused"
+        "500":
+          $ref: "#/components/responses/Refused"
+        "503":
           $ref: "#/components/responses/Refused"
   /v1/clusters/{cluster}/apply:
     post:
@@ -461,9 +569,27 @@ paths:
             application/json:
               schema:
                 $ref: "#/components/schemas/Operation"
-        4XX:
+        "400":
           $ref: "#/components/responses/Refused"
-        5XX:
+        "401":
+          $ref: "#/components/responses/Refused"
+        "403":
+          $ref: "#/components/responses/Refused"
+        "404":
+          $ref: "#/components/responses/Refused"
+        "409":
+          $ref: "#/components/responses/Refused"
+        "413":
+          $ref: "#/components/responses/Refused"
+        "415":
+          $ref: "#/components/responses/Refused"
+        "422":
+          $ref: "#/components/responses/Refused"
+        "429":
+          $ref: "#/components/responses/Refused"
+        "500":
+          $ref: "#/components/responses/Refused"
+        "503":
           $ref: "#/components/responses/Refused"
   /v1/clusters/{cluster}/wait:
     post:
@@ -510,9 +636,27 @@ paths:
             application/json:
               schema:
                 $ref: "#/components/schemas/Operation"
-        4XX:
+        "400":
           $ref: "#/components/responses/Refused"
-        5XX:
+        "401":
+          $ref: "#/components/responses/Refused"
+        "403":
+          $ref: "#/components/responses/Refused"
+        "404":
+          $ref: "#/components/responses/Refused"
+        "409":
+          $ref: "#/components/responses/Refused"
+        "413":
+          $ref: "#/components/responses/Refused"
+        "415":
+          $ref: "#/components/responses/Refused"
+        "422":
+          $ref: "#/components/responses/Refused"
+        "429":
+          $ref: "#/components/responses/Refused"
+        "500":
+          $ref: "#/components/responses/Refused"
+        "503":
           $ref: "#/components/responses/Refused"
   /v1/clusters/{cluster}/patch-object:
     post:
@@ -559,9 +703,27 @@ paths:
             application/json:
               schema:
                 $ref: "#/components/schemas/Operation"
-        4XX:
+        "400":
           $ref: "#/components/responses/Refused"
-        5XX:
+        "401":
+          $ref: "#/components/responses/Refused"
+        "403":
+          $ref: "#/components/responses/Refused"
+        "404":
+          $ref: "#/components/responses/Refused"
+        "409":
+          $ref: "#/components/responses/Refused"
+        "413":
+          $ref: "#/components/responses/Refused"
+        "415":
+          $ref: "#/components/responses/Refused"
+        "422":
+          $ref: "#/components/responses/Refused"
+        "429":
+          $ref: "#/components/responses/Refused"
+        "500":
+          $ref: "#/components/responses/Refused"
+        "503":
           $ref: "#/components/responses/Refused"
   /v1/clusters/{cluster}/kubeconfig:
     get:
@@ -609,9 +771,21 @@ paths:
                   kind: Config
                   current-uses: pr-42-k3x9q7mw
                   # …
-        4XX:
+        "400":
           $ref: "#/components/responses/Refused"
-        5XX:
+        "401":
+          $ref: "#/components/responses/Refused"
+        "403":
+          $ref: "#/components/responses/Refused"
+        "404":
+          $ref: "#/components/responses/Refused"
+        "409":
+          $ref: "#/components/responses/Refused"
+        "429":
+          $ref: "#/components/responses/Refused"
+        "500":
+          $ref: "#/components/responses/Refused"
+        "503":
           $ref: "#/components/responses/Refused"
   /v1/operations:
     get:
@@ -699,9 +873,17 @@ paths:
                 $ref: "#/components/schemas/OperationList"
         "304":
           description: Nothing has changed.
-        4XX:
+        "400":
           $ref: "#/components/responses/Refused"
-        5XX:
+        "401":
+          $ref: "#/components/responses/Refused"
+        "403":
+          $ref: "#/components/responses/Refused"
+        "429":
+          $ref: "#/components/responses/Refused"
+        "500":
+          $ref: "#/components/responses/Refused"
+        "503":
           $ref: "#/components/responses/Refused"
   /v1/operations/{id}:
     get:
@@ -751,9 +933,19 @@ paths:
                 $ref: "#/components/schemas/Operation"
         "304":
           description: Nothing has changed.
-        4XX:
+        "400":
           $ref: "#/components/responses/Refused"
-        5XX:
+        "401":
+          $ref: "#/components/responses/Refused"
+        "403":
+          $ref: "#/components/responses/Refused"
+        "404":
+          $ref: "#/components/responses/Refused"
+        "429":
+          $ref: "#/components/responses/Refused"
+        "500":
+          $ref: "#/components/responses/Refused"
+        "503":
           $ref: "#/components/responses/Refused"
   /v1/operations/{id}/cancel:
     post:
@@ -782,9 +974,25 @@ paths:
             application/json:
               schema:
                 $ref: "#/components/schemas/Operation"
-        4XX:
+        "400":
           $ref: "#/components/responses/Refused"
-        5XX:
+        "401":
+          $ref: "#/components/responses/Refused"
+        "403":
+          $ref: "#/components/responses/Refused"
+        "404":
+          $ref: "#/components/responses/Refused"
+        "409":
+          $ref: "#/components/responses/Refused"
+        "413":
+          $ref: "#/components/responses/Refused"
+        "415":
+          $ref: "#/components/responses/Refused"
+        "429":
+          $ref: "#/components/responses/Refused"
+        "500":
+          $ref: "#/components/responses/Refused"
+        "503":
           $ref: "#/components/responses/Refused"
   /v1/operations/track:
     post:
@@ -824,9 +1032,25 @@ paths:
             application/json:
               schema:
                 $ref: "#/components/schemas/Operation"
-        4XX:
+        "400":
           $ref: "#/components/responses/Refused"
-        5XX:
+        "401":
+          $ref: "#/components/responses/Refused"
+        "403":
+          $ref: "#/components/responses/Refused"
+        "409":
+          $ref: "#/components/responses/Refused"
+        "413":
+          $ref: "#/components/responses/Refused"
+        "415":
+          $ref: "#/components/responses/Refused"
+        "422":
+          $ref: "#/components/responses/Refused"
+        "429":
+          $ref: "#/components/responses/Refused"
+        "500":
+          $ref: "#/components/responses/Refused"
+        "503":
           $ref: "#/components/responses/Refused"
   /v1/events:
     get:
@@ -887,9 +1111,17 @@ paths:
                 $ref: "#/components/schemas/EventList"
         "304":
           description: Nothing has changed.
-        4XX:
+        "400":
           $ref: "#/components/responses/Refused"
-        5XX:
+        "401":
+          $ref: "#/components/responses/Refused"
+        "403":
+          $ref: "#/components/responses/Refused"
+        "429":
+          $ref: "#/components/responses/Refused"
+        "500":
+          $ref: "#/components/responses/Refused"
+        "503":
           $ref: "#/components/responses/Refused"
   /v1/events/stream:
     get:
@@ -937,9 +1169,17 @@ paths:
                   id: 42
                   data: {"id":"42","at":"2030-01-01T12:00:00.000Z","type":"OPERATION_ACCEPTED","message":"prow asked for CREATE_CLUSTER","clusterId":"cl_01q3f8m2k07c9d4vxh6n5bt1r9","operationId":"op_01q3f8m2k07c9d4vxh6n5bt1ra","actor":"prow"}
 
-        4XX:
+        "400":
           $ref: "#/components/responses/Refused"
-        5XX:
+        "401":
+          $ref: "#/components/responses/Refused"
+        "403":
+          $ref: "#/components/responses/Refused"
+        "429":
+          $ref: "#/components/responses/Refused"
+        "500":
+          $ref: "#/components/responses/Refused"
+        "503":
           $ref: "#/components/responses/Refused"
   /v1/summary:
     get:
@@ -981,9 +1221,17 @@ paths:
                 $ref: "#/components/schemas/Summary"
         "304":
           description: Nothing has changed.
-        4XX:
+        "400":
           $ref: "#/components/responses/Refused"
-        5XX:
+        "401":
+          $ref: "#/components/responses/Refused"
+        "403":
+          $ref: "#/components/responses/Refused"
+        "429":
+          $ref: "#/components/responses/Refused"
+        "500":
+          $ref: "#/components/responses/Refused"
+        "503":
           $ref: "#/components/responses/Refused"
   /v1/warm-pools:
     get:
@@ -1032,9 +1280,17 @@ paths:
                 $ref: "#/components/schemas/WarmPoolList"
         "304":
           description: Nothing has changed.
-        4XX:
+        "400":
           $ref: "#/components/responses/Refused"
-        5XX:
+        "401":
+          $ref: "#/components/responses/Refused"
+        "403":
+          $ref: "#/components/responses/Refused"
+        "429":
+          $ref: "#/components/responses/Refused"
+        "500":
+          $ref: "#/components/responses/Refused"
+        "503":
           $ref: "#/components/responses/Refused"
   /v1/caller:
     get:
@@ -1056,9 +1312,17 @@ paths:
             application/json:
               schema:
                 $ref: "#/components/schemas/Caller"
-        4XX:
+        "400":
           $ref: "#/components/responses/Refused"
-        5XX:
+        "401":
+          $ref: "#/components/responses/Refused"
+        "403":
+          $ref: "#/components/responses/Refused"
+        "429":
+          $ref: "#/components/responses/Refused"
+        "500":
+          $ref: "#/components/responses/Refused"
+        "503":
           $ref: "#/components/responses/Refused"
   /healthz:
     get:
@@ -1075,9 +1339,13 @@ paths:
             application/json:
               schema:
                 $ref: "#/components/schemas/Health"
-        4XX:
+        "400":
           $ref: "#/components/responses/Refused"
-        5XX:
+        "403":
+          $ref: "#/components/responses/Refused"
+        "500":
+          $ref: "#/components/responses/Refused"
+        "503":
           $ref: "#/components/responses/Refused"
   /readyz:
     get:
@@ -1094,9 +1362,13 @@ paths:
             application/json:
               schema:
                 $ref: "#/components/schemas/Health"
-        4XX:
+        "400":
           $ref: "#/components/responses/Refused"
-        5XX:
+        "403":
+          $ref: "#/components/responses/Refused"
+        "500":
+          $ref: "#/components/responses/Refused"
+        "503":
           $ref: "#/components/responses/Refused"
   /metrics:
     get:
@@ -1119,9 +1391,17 @@ paths:
                 type: string
                 example: |
                   slipway_queue_depth 0
-        4XX:
+        "400":
           $ref: "#/components/responses/Refused"
-        5XX:
+        "401":
+          $ref: "#/components/responses/Refused"
+        "403":
+          $ref: "#/components/responses/Refused"
+        "429":
+          $ref: "#/components/responses/Refused"
+        "500":
+          $ref: "#/components/responses/Refused"
+        "503":
           $ref: "#/components/responses/Refused"
 components:
   securitySchemes:
@@ -1995,6 +2275,11 @@ components:
           items:
             $ref: "#/components/schemas/ObjectStatus"
           description: The Kubernetes objects that it waits for.
+        warnings:
+          type: array
+          items:
+            type: string
+          description: "The API server's warnings about what was applied or patched: the first 20, and a count of the rest."
         error:
           $ref: "#/components/schemas/Failure"
       description: Work that a caller can wait on.

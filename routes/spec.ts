@@ -4,7 +4,7 @@ import type { RouteOptions } from 'fastify';
 import { isObject } from '../src/model/json.ts';
 import { Problem } from '../src/model/refusal.ts';
 import { VERSION } from '../src/model/version.ts';
-import { accessOf } from './plugins/access.ts';
+import { accessOf, isRead } from './plugins/access.ts';
 
 type Json = Record<string, unknown>;
 
@@ -60,7 +60,7 @@ export function describeApi(routes: RouteOptions[]): Json {
   };
 }
 
-function describeRoute({ method, config, schema = {} }: RouteOptions): Json {
+function describeRoute({ url, method, config, schema = {} }: RouteOptions): Json {
   const { operationId, summary, description, tags, produces: [replyType = 'application/json'] = [] } = schema;
   const access = accessOf(String(method), config);
   const body = schema.body as ObjectSchema | undefined;
@@ -69,7 +69,8 @@ function describeRoute({ method, config, schema = {} }: RouteOptions): Json {
     ...describeParameters('query', schema.querystring as ObjectSchema),
     ...describeParameters('header', schema.headers as ObjectSchema),
   ];
-  const refused = { $ref: '#/components/responses/Refused' };
+  const takes = (header: string) => parameters.some(({ name }) => name === header);
+  const refusals = refusalsOf({ url, isOpen: access === 'open', isWrite: !isRead(String(method)), takes });
   return {
     operationId,
     summary,
@@ -80,11 +81,32 @@ function describeRoute({ method, config, schema = {} }: RouteOptions): Json {
     ...(body && { requestBody: { required: 'required' in body, content: { 'application/json': { schema: body } } } }),
     responses: {
       ...mapValues(schema.response as Record<string, ReplySchema>, (reply) => describeReply(reply, replyType)),
-      ...(parameters.some(({ name }) => name === 'If-None-Match') && { 304: { description: 'Nothing has changed.' } }),
-      '4XX': refused,
-      '5XX': refused,
+      ...(takes('If-None-Match') && { 304: { description: 'Nothing has changed.' } }),
+      ...Object.fromEntries(refusals.map((status) => [status, { $ref: '#/components/responses/Refused' }])),
     },
   };
+}
+
+/** The statuses that a route can refuse with. Each is listed, since some generators can't compile `4XX`. */
+function refusalsOf(route: { url: string; isOpen: boolean; isWrite: boolean; takes(header: string): boolean }) {
+  const { url, isOpen, isWrite, takes } = route;
+  const applies = {
+    400: true,
+    401: !isOpen,
+    // With no authentication, even an open route refuses a foreign Host.
+    403: true,
+    404: url.includes(':'),
+    // What is under a cluster depends on the cluster's state.
+    409: isWrite || /:\w+\//.test(url),
+    412: takes('If-Match'),
+    413: isWrite,
+    415: isWrite,
+    422: takes('Idempotency-Key'),
+    429: !isOpen,
+    500: true,
+    503: true,
+  };
+  return Object.entries(applies).flatMap(([status, isPossible]) => (isPossible ? [status] : []));
 }
 
 function describeParameters(place: string, { properties = {}, required = [] }: ObjectSchema = {}) {

@@ -40,6 +40,7 @@ export function operationView(operation: OperationRecord): Operation {
       endedAt: timeIfSet(attempt.endedAt),
     })),
     objects,
+    warnings: operation.warnings,
     error,
   };
 }

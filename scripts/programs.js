@@ -7,6 +7,7 @@ import { fileURLToPath } from 'node:url';
 const GROUPS = {
   actionlint: { packages: ['actionlint'], proof: 'actionlint' },
   gcloud: { packages: ['google-cloud-sdk'], proof: 'gcloud' },
+  helm: { packages: ['kubernetes-helm'], proof: 'helm' },
   kubernetes: { packages: ['kubernetes-server=1.34', 'kubernetes-client=1.34', 'etcd'], proof: 'kube-apiserver' },
   postgresql: { packages: ['postgresql'], proof: 'postgres' },
   python: { packages: ['python=3.12', 'urllib3<2', 'six', 'python-dateutil', 'certifi'], proof: 'python3' },

@@ -22,7 +22,11 @@ export async function follow(client: Client, started: Operation, { quiet, signal
   let latest = started;
   function onProgress(operation: Operation) {
     latest = operation;
-    const lines = [...attemptLines(operation), ...(isLive || operation.done ? [] : [operation.message])];
+    const lines = [
+      ...attemptLines(operation),
+      ...(operation.warnings ?? []).map((warning) => `Warning: ${warning}`),
+      ...(isLive || operation.done ? [] : [operation.message]),
+    ];
     for (const line of lines.filter((each) => each && !said.has(each))) say(line);
     for (const line of lines) said.add(line);
   }

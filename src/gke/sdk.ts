@@ -1,12 +1,13 @@
 import { v1 } from '@google-cloud/container';
 import { GoogleAuth, GoogleError, googleAuthLibrary, grpc } from 'google-gax';
 import type { Settings } from '../model/settings.ts';
+import { createClusterToken } from './cluster-token.ts';
 import { GkeError, type GkeMethod, type GkeTransport, GRPC } from './transport.ts';
 
 export interface GkeConnection {
   transport: GkeTransport;
   /** The bearer token for clusters' API servers. It never leaves the service by another way. */
-  clusterToken(): Promise<string>;
+  clusterToken(rejected?: string): Promise<string>;
   close(): Promise<void>;
 }
 
@@ -23,6 +24,9 @@ const SDK_METHODS = {
 } as const satisfies Record<GkeMethod, keyof v1.ClusterManagerClient>;
 
 const SCOPES = ['https://www.googleapis.com/auth/cloud-platform', 'https://www.googleapis.com/auth/userinfo.email'];
+
+/** Without a project the library goes looking for one, through gcloud and the metadata server. */
+const newAuth = (projectId: string | undefined) => new GoogleAuth({ scopes: SCOPES, projectId });
 
 export async function connectToGke(
   settings: Pick<Settings, 'projects' | 'gkeEndpoint' | 'kubernetesToken'>,
@@ -56,14 +60,15 @@ export async function connectToGke(
 
   return {
     transport,
-    clusterToken: async () => (auth ? await auth.getAccessToken() : settings.kubernetesToken) ?? '',
+    clusterToken: auth
+      ? createClusterToken(() => newAuth(settings.projects[0]))
+      : async () => settings.kubernetesToken ?? '',
     close: () => client.close(),
   };
 }
 
 async function findCredentials(projectId: string | undefined): Promise<GoogleAuth> {
-  // Without a project the library goes looking for one, through gcloud and the metadata server.
-  const auth = new GoogleAuth({ scopes: SCOPES, projectId });
+  const auth = newAuth(projectId);
   try {
     await auth.getClient();
     return auth;

@@ -8,7 +8,7 @@ import { type ApiRequest, type Connection, createTransport } from './api/transpo
 import { TransientError } from './failure.ts';
 import type { LiveObject } from './objects.ts';
 
-/** One cluster's connections, discovery and request limit, for all its tasks to share. It retries nothing itself. */
+/** One cluster's connections, discovery and request limit, for all its tasks to share. It retries only a 401. */
 export interface KubeClient {
   clock: Clock;
   random: Random;

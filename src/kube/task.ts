@@ -8,6 +8,8 @@ export interface KubeTask {
   signal: AbortSignal;
   /** Told of each error that will be retried. */
   onRetry(message: string): void;
+  /** Given all of the API server's warnings so far, whenever there is a new one. */
+  onWarnings?(warnings: string[]): void;
 }
 
 const RETRY_BACKOFF: Backoff = { initialMs: 100, maxMs: 3000 };

@@ -48,6 +48,12 @@ export const Operation = Type.Object(
     endedAt: Type.Optional(Time('When it ended.')),
     attempts: Type.Array(Attempt, { description: "A create's attempts, oldest first." }),
     objects: Type.Array(ObjectStatus, { description: 'The Kubernetes objects that it waits for.' }),
+    warnings: Type.Optional(
+      Type.Array(Type.String(), {
+        description:
+          "The API server's warnings about what was applied or patched: the first 20, and a count of the rest.",
+      }),
+    ),
     error: Type.Optional(Failure),
   },
   {

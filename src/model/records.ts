@@ -164,6 +164,8 @@ export interface OperationRecord {
   /** A copy, so that an ended operation stays as it was while its attempts are cleaned up. */
   attempts: AttemptSummary[];
   objects: ObjectStatus[];
+  /** The API server's, about what was applied or patched. */
+  warnings?: string[];
   error?: Failure;
   heldBy?: Limit;
   /** How far its work inside the cluster has come. Unset if it has none. */

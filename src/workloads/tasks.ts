@@ -72,7 +72,7 @@ export async function stepTask(
   const { cluster, attempts } = read.family;
 
   // The latest progress is stored one write at a time, without making the task wait for it.
-  const latest: Pick<Partial<OperationRecord>, 'objects' | 'lastError'> = {};
+  const latest: Pick<Partial<OperationRecord>, 'objects' | 'lastError' | 'warnings'> = {};
   const reporter = createSteps(() => store.change((change) => update(change, operation, latest)).then(() => 'rest'), {
     clock,
     random,
@@ -86,6 +86,7 @@ export async function stepTask(
     operation,
     isWarm: attempts.some((attempt) => attempt.id === cluster.chosen?.attemptId && attempt.cause === 'WARM'),
     onProgress: (objects) => report({ objects }),
+    onWarnings: (warnings) => report({ warnings }),
     onRetry: (message) => report({ lastError: { message } }),
   };
 
@@ -95,6 +96,7 @@ export async function stepTask(
   await store.change((change) =>
     editOperation(change, operation, (stored, finish) => {
       stored.objects = objects ?? stored.objects;
+      if (latest.warnings) stored.warnings = latest.warnings;
       finish(outcome);
     }),
   );

@@ -50,6 +50,17 @@ t.test('workloads', needs(...KUBERNETES), async (t) => {
     t.has(await live('/apis/apps/v1/namespaces/default/deployments/web'), { status: { readyReplicas: 1 } });
   });
 
+  await t.test("an apply and a patch show the API server's warnings", async (t) => {
+    const noisy = object('v1', 'Service', 'noisy', {
+      spec: { type: 'ExternalName', externalName: 'a.example', externalIPs: ['192.0.2.9'] },
+    });
+    t.match(await apply([noisy]), { state: 'SUCCEEDED', warnings: [/^Service default\/noisy: .*externalIPs/] });
+    const mergePatch = { spec: { externalName: 'b.example' } };
+    const patched = await api.run('POST', `${path}/patch-object`, { ...target(noisy), mergePatch });
+    t.match(patched.warnings, [/externalIPs/]);
+    t.equal(created.warnings, undefined);
+  });
+
   await t.test('a create whose manifests fail is deleted, unless it is kept to debug', async (t) => {
     const manifests = manifestsOf(job('doomed', { outcome: 'fail' }));
     const [dropped, kept] = await Promise.all([

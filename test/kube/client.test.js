@@ -5,10 +5,11 @@ import { createServer } from 'node:https';
 import pino from 'pino';
 import t from 'tap';
 import { connectToCluster } from '#src/kube/client.js';
+import { systemClock } from '#src/runtime/clock.js';
 import { eventually } from '#test/support/eventually.js';
 import { findProgram, needs } from '#test/support/programs.js';
 import { createVirtualClock } from '#test/support/virtual-clock.js';
-import { callsOn, configMap, failureOf, recordingTask } from './fixtures.js';
+import { callsOn, configMap, failureOf, object, recordingTask } from './fixtures.js';
 
 function selfSigned() {
   const args = 'req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -keyout - -subj /CN=test'.split(' ');
@@ -75,6 +76,43 @@ t.test('the client', needs('openssl'), async (t) => {
   await t.test('does not believe a denial from a server that is still starting', async (t) => {
     const { get } = await setUp(t, (reply) => reply.writeHead(403).end('User "ci" cannot get path'));
     await t.rejects(get('/'), { name: 'TransientError' });
+  });
+
+  await t.test('answers a 401 with a fresh token, and gives up after a few', async (t) => {
+    const shown = [];
+    const answer = (reply, { url, headers }) => {
+      shown.push(headers.authorization.slice('Bearer '.length));
+      reply.writeHead(url === '/' && shown.length > 1 ? 200 : 401).end('{}');
+    };
+    const token = async (rejected) => `${rejected ?? ''}+`;
+    const { get, apply } = await setUp(t, answer, { token, clock: systemClock });
+    await get('/');
+    t.same(shown.splice(0), ['+', '++']);
+    await t.rejects(apply([configMap('a')]), { code: 'PERMISSION_DENIED' });
+    t.same(shown, ['+', '++', '+++', '++++']);
+  });
+
+  await t.test('passes on warnings once each, within bounds, and with no Secret in them', async (t) => {
+    const resources = ['Secret', 'ConfigMap'].map((kind) => ({ name: kind, kind, namespaced: true, verbs: [] }));
+    const warning = Buffer.from('299 - "\\"hunter2\\" is naïve, and short"').toString('latin1');
+    const { apply } = await setUp(t, (reply) =>
+      reply
+        .writeHead(200, { warning: [warning, warning] })
+        .end(Buffer.from(JSON.stringify({ resources, metadata: {} }))),
+    );
+    const secret = object('v1', 'Secret', 'login', { stringData: { password: 'hunter2' } });
+    const [few, many] = [recordingTask(), recordingTask()];
+    await apply([secret, configMap('a')], {}, few);
+    t.same(few.warnings.sort(), [
+      'ConfigMap default/a: "[hidden]" is naïve, and short',
+      'Secret default/login: a warning (its full text is withheld, since it can quote the Secret)',
+    ]);
+    await apply(
+      Array.from({ length: 23 }, (_, index) => configMap(`map-${index}`)),
+      {},
+      many,
+    );
+    t.same([many.warnings.length, many.warnings.at(-1)], [21, 'and 3 more']);
   });
 
   await t.test('counts a missing token and a garbled reply as transient', async (t) => {

@@ -45,6 +45,9 @@ export function recordingTask() {
     retries: [],
     objects: [],
     onRetry: (message) => task.retries.push(message),
+    onWarnings(warnings) {
+      task.warnings = warnings;
+    },
     onProgress(objects) {
       task.objects = objects;
     },

@@ -127,6 +127,71 @@ t.test('a wait', needs(...KUBERNETES), async (t) => {
     t.same(statesOf(await waiting), { sheep: 'READY', cow: 'READY' });
   });
 
+  await t.test('on a selector neither counts nor fails for a pod that a shutdown ended', async (t) => {
+    await applyAndWait([workload('Deployment', 'moved', {}, { replicas: 2 })]);
+    const target = { ...PODS, selector: 'app=moved', minCount: 2 };
+    const [first, second] = await wait({ waitFor: [target] });
+    const end = ({ state, ...ref }, phase) => setStatus(ref, { phase, reason: 'Terminated' });
+    await Promise.all([end(first, 'Failed'), end(second, 'Succeeded')]);
+    const names = (await wait({ waitFor: [target] })).map(({ name }) => name);
+    t.same([names.length, names.includes(first.name), names.includes(second.name)], [2, false, false]);
+  });
+
+  await t.test("on a selector fails for a Job's pod only if the Job gives up", async (t) => {
+    const waitFor = (name) => [{ ...PODS, selector: `app=${name}`, condition: 'Initialized' }];
+    await apply([
+      job('retried', { outcome: 'unready' }, { backoffLimit: 1, parallelism: 2 }),
+      job('lost', { outcome: 'fail' }),
+    ]);
+    const [{ state, ...unlucky }] = await wait({ waitFor: [{ ...waitFor('retried')[0], minCount: 2 }] });
+    await setStatus(unlucky, { phase: 'Failed' });
+    t.notOk((await wait({ waitFor: waitFor('retried') })).some(({ name }) => name === unlucky.name));
+    await t.rejects(wait({ waitFor: [{ ...PODS, selector: 'app=lost' }] }), { message: /exited with code 1/ });
+  });
+
+  await t.test('ends at once when its Job is deleted, or its pod finishes without the condition', async (t) => {
+    const task = recordingTask();
+    await apply([job('axed', { outcome: 'unready' }), pod('done', 'done', { restartPolicy: 'Never' })]);
+    const waiting = failureOf(wait({ waitFor: [{ apiVersion: 'batch/v1', kind: 'Job', name: 'axed' }] }, task));
+    await eventually(() => task.shows(/0 of 1 pods/));
+    await plane.kubectl(['delete', 'job', 'axed']);
+    t.match(await waiting, { code: 'WORKLOAD_FAILED', message: /deleted before it finished/ });
+    const waitFor = [{ ...PODS, name: 'done', condition: 'Ready' }];
+    await t.rejects(wait({ waitFor }), { code: 'WORKLOAD_FAILED', message: /finished without the condition Ready/ });
+  });
+
+  await t.test("waits for an Ingress's address only when asked to", async (t) => {
+    const task = recordingTask();
+    const ingress = { apiVersion: 'networking.k8s.io/v1', kind: 'Ingress', name: 'front' };
+    const spec = { defaultBackend: { service: { name: 'back', port: { number: 80 } } } };
+    t.match(await applyAndWait([object(ingress.apiVersion, 'Ingress', 'front', { spec })]), [{ state: 'READY' }]);
+    const waiting = wait({ waitFor: [ingress] }, task);
+    await eventually(() => task.shows(/no address yet/));
+    await apply([object('v1', 'Service', 'back', { spec: { ports: [{ port: 80 }] } })]);
+    t.match(await waiting, [{ state: 'READY' }]);
+  });
+
+  await t.test('says why pods are refused, and why an APIService is not available', async (t) => {
+    const task = recordingTask();
+    const labels = { 'pod-security.kubernetes.io/enforce': 'baseline' };
+    const onHost = { hostNetwork: true };
+    const service = { namespace: 'default', name: 'nowhere' };
+    const spec = { group: 'void.example', version: 'v1', groupPriorityMinimum: 1, versionPriority: 1, service };
+    const objects = [
+      object('v1', 'Namespace', 'guarded', { metadata: { labels } }),
+      job('once', onHost),
+      ...['StatefulSet', 'DaemonSet', 'Deployment'].map((kind) => workload(kind, kind.toLowerCase(), onHost)),
+      object('apiregistration.k8s.io/v1', 'APIService', 'v1.void.example', { spec }),
+    ];
+    const waiting = failureOf(wait({ applied: await apply(objects, { namespace: 'guarded' }, task) }, task));
+    const refused = () => task.objects.filter(({ message }) => /FailedCreate.*PodSecurity/.test(message));
+    await eventually(() => refused().length === 4 && task.shows(/Available is False: ServiceNotFound/));
+    task.abort('deadline');
+    await waiting;
+    t.match(task.warnings.sort(), { length: 4, 2: /^Job guarded\/once: would violate PodSecurity "baseline:latest"/ });
+    await plane.kubectl(['delete', 'apiservice', 'v1.void.example']);
+  });
+
   await t.test('finds objects that have no namespace', async (t) => {
     const nodes = { apiVersion: 'v1', kind: 'Node' };
     const waitFor = [

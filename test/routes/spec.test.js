@@ -40,7 +40,7 @@ t.test('it suits generated clients', async (t) => {
     const bodies = [bodySchemaOf(route) ?? [], Object.values(successes[0][1].content)[0].schema].flat();
     t.ok(successes.length === 1 && bodies.every(hasExample), `${route.operationId} has one success, and examples`);
   }
-  t.notMatch(SPEC_TEXT, /^\s+(default|oneOf|anyOf|allOf|x-expected|x-reply):/m);
+  t.notMatch(SPEC_TEXT, /^\s+(default|oneOf|anyOf|allOf|x-expected|x-reply|[45]XX):/m);
 });
 
 t.test('generated requests, valid and broken, get no 500, and every reply matches the spec', async (t) => {
@@ -51,7 +51,7 @@ t.test('generated requests, valid and broken, get no 500, and every reply matche
 
   function faultOf(route, { status, headers, body }) {
     if (status >= 500) return 'it failed';
-    const described = resolved(route.responses[status] ?? (status >= 400 ? route.responses['4XX'] : undefined));
+    const described = resolved(route.responses[status]);
     if (!described?.content) return described ? undefined : 'its status is not in the spec';
     const { schema } = described.content[headers['content-type'].split(';')[0]] ?? {};
     if (!schema) return 'its type is not in the spec';

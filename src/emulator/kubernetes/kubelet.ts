@@ -7,12 +7,13 @@ import type { ApiRequest } from '../../kube/api/transport.ts';
 import type { KubeClient } from '../../kube/client.ts';
 import type { Fields, LiveObject } from '../../kube/objects.ts';
 import { retryTransient } from '../../kube/task.ts';
+import { followIngresses } from './ingresses.ts';
 import { NO_CONTAINERS, nextPodStatus } from './pod-status.ts';
 
 const NODES = ['stand-in-1', 'stand-in-2', 'stand-in-3'];
 const CAPACITY = { cpu: '64', memory: '256Gi', 'ephemeral-storage': '1Ti', pods: '2000' };
 /** From a range that is reserved for examples. */
-const LOAD_BALANCER_ADDRESS = '192.0.2.1';
+const WITH_ADDRESS = { loadBalancer: { ingress: [{ ip: '192.0.2.1' }] } };
 const PROVISIONER = 'stand-in.slipway.invalid';
 const CONCURRENCY = 8;
 
@@ -44,8 +45,8 @@ const SET_UP = [
   createStorageClass('standard-rwo', 'WaitForFirstConsumer', { 'storageclass.kubernetes.io/is-default-class': 'true' }),
 ];
 
-const pathTo = (plural: string, { metadata }: LiveObject) =>
-  `/api/v1/namespaces/${metadata.namespace}/${plural}/${metadata.name}`;
+const pathTo = (plural: string, { apiVersion, metadata }: LiveObject) =>
+  `/${apiVersion === 'v1' ? 'api' : 'apis'}/${apiVersion}/namespaces/${metadata.namespace}/${plural}/${metadata.name}`;
 
 /** It names the version seen, so that a late write is refused. The newer version gets a reaction of its own. */
 const setStatus = (plural: string, object: LiveObject, status: Fields): ApiRequest => ({
@@ -67,7 +68,7 @@ const REACTIONS: Record<string, (object: LiveObject, now: string) => ApiRequest 
   },
   Service(service) {
     if (service.spec?.type !== 'LoadBalancer' || service.status?.loadBalancer?.ingress) return undefined;
-    return setStatus('services', service, { loadBalancer: { ingress: [{ ip: LOAD_BALANCER_ADDRESS }] } });
+    return setStatus('services', service, WITH_ADDRESS);
   },
   PersistentVolumeClaim({ metadata: { namespace, name, uid, annotations }, spec = {} }) {
     // The volume binder sets this once it is time to provision.
@@ -116,4 +117,9 @@ export async function startKubelet(client: KubeClient, signal: AbortSignal): Pro
     const follower = { onList: (objects: LiveObject[]) => objects.forEach(onChange), onChange, onDelete() {} };
     followObjects(client, { apiVersion: 'v1', kind }, follower, task).catch(report);
   }
+  const { ofIngresses, ofServices } = followIngresses((ingress) =>
+    limit(send, setStatus('ingresses', ingress, WITH_ADDRESS)).catch(report),
+  );
+  followObjects(client, { apiVersion: 'networking.k8s.io/v1', kind: 'Ingress' }, ofIngresses, task).catch(report);
+  followObjects(client, { apiVersion: 'v1', kind: 'Service' }, ofServices, task).catch(report);
 }

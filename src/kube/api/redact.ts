@@ -22,7 +22,10 @@ const SAFE_PHRASES = [
   /exceeded quota: [\w.-]+/,
   /field is immutable/,
   /too large/,
+  /tls: (?:failed to (?:find any PEM data|parse private key)|private key does not match public key)/,
 ];
+
+const safePhrasesIn = (words: string) => SAFE_PHRASES.flatMap((phrase) => phrase.exec(words.slice(0, 10_000)) ?? []);
 
 interface Reply {
   status: number;
@@ -39,10 +42,13 @@ export function wordsAboutSecret({ status, reason, words, causes }: Reply): stri
   const fields = causes
     .filter(({ field }) => field && /^[\w./[\]-]+$/.test(field))
     .map(({ field, reason }) => `${field}: ${reason?.replace('FieldValue', '').toLowerCase()}`);
-  const phrases = SAFE_PHRASES.flatMap((phrase) => phrase.exec(words.slice(0, 10_000)) ?? []);
-  const known = [...fields, ...phrases].join('; ') || `HTTP ${status} ${/^\w+$/.test(reason) ? reason : ''}`.trim();
+  const known =
+    [...fields, ...safePhrasesIn(words)].join('; ') || `HTTP ${status} ${/^\w+$/.test(reason) ? reason : ''}`.trim();
   return `${known} (the full reply is withheld, since it can quote the Secret)`;
 }
+
+export const warningAboutSecret = (words: string): string =>
+  `${safePhrasesIn(words).join('; ') || 'a warning'} (its full text is withheld, since it can quote the Secret)`;
 
 function* secretValues(objects: KubeObject[]): Generator<string> {
   for (const { data, stringData } of objects.filter(isSecret)) {

@@ -20,6 +20,11 @@ export class StatusError extends Error {
     this.#body = isMap(body) ? body : { message: body };
   }
 
+  /** Anything else comes from a proxy or load balancer in front of the API server. */
+  get isFromKubernetes(): boolean {
+    return this.#body.kind === 'Status';
+  }
+
   get reason(): string {
     return String(this.#body.reason ?? '');
   }
@@ -41,15 +46,19 @@ export const isAccessDenied = ({ status, words }: StatusError): boolean =>
 
 const WEBHOOK_DOWN = /failed calling webhook|conversion webhook/;
 const STORAGE_DOWN = /etcdserver|rpc error|timed? ?out|deadline exceeded|context canceled|connection|\bEOF\b/i;
+const PASSED_ON = /unable to handle the request|an error on the server/;
 /** Admission that waits on a controller, as in a namespace made a moment ago. */
 const NOT_SET_UP_YET = /serviceaccount ".*" not found|status unknown for quota|not yet ready to handle request/;
 
-export function isTransient({ status, reason, words }: StatusError): boolean {
+export function isTransient({ status, reason, words, isFromKubernetes }: StatusError): boolean {
   if (status === 403) return NOT_SET_UP_YET.test(words);
-  if (status !== 500) return status === 408 || status === 429 || status > 501;
+  if (status < 500) return status === 408 || status === 429;
+  if (status > 501) return true;
   // A manifest that doesn't fit its schema is a 500 too, but one without a reason.
   if (/failed to create typed|too large|larger than max/.test(words)) return false;
-  return reason !== '' || WEBHOOK_DOWN.test(words) || STORAGE_DOWN.test(words);
+  if (!isFromKubernetes) return true;
+  if (status === 501) return false;
+  return reason !== '' || [WEBHOOK_DOWN, STORAGE_DOWN, PASSED_ON].some((cause) => cause.test(words));
 }
 
 /** False only when the error shows that the server did not carry the request out. */

@@ -1,19 +1,21 @@
 import type { IncomingMessage } from 'node:http';
 import { Agent, request as httpsRequest } from 'node:https';
 import { text } from 'node:stream/consumers';
-import type { Clock } from '../../runtime/clock.ts';
+import { type Clock, sleep } from '../../runtime/clock.ts';
 import { byDeadline, TIMED_OUT } from '../../runtime/deadline.ts';
 import { KubeFailure, TransientError } from '../failure.ts';
 import { withAbortScope } from '../task.ts';
 import { createRequestLimit } from './request-limit.ts';
-import { StatusError } from './status-error.ts';
+import { isStatus, StatusError } from './status-error.ts';
+import { warningsOf } from './warnings.ts';
 
 export interface Connection {
   /** `host` or `host:port`. */
   endpoint: string;
   /** PEM in base64, as GKE and a kubeconfig give it. Unset for a public certificate. */
   caCertificate?: string | undefined;
-  token(): Promise<string>;
+  /** Given a token that the server has rejected, it gives a fresh one. */
+  token(rejected?: string): Promise<string>;
   clock: Clock;
 }
 
@@ -24,11 +26,14 @@ export interface ApiRequest {
   headers?: Record<string, string>;
   body?: unknown;
   timeoutMs?: number;
+  onWarning?(text: string): void;
 }
 
+type Reader<T> = (reply: IncomingMessage) => Promise<T>;
+
 export interface Transport {
-  /** Sends the request once and reads a 2xx reply. Rejects with a StatusError, TransientError or a KubeFailure. */
-  exchange<T>(request: ApiRequest, signal: AbortSignal, read: (reply: IncomingMessage) => Promise<T>): Promise<T>;
+  /** Sends the request, again only after a 401, and reads a 2xx reply. Rejects with a StatusError, TransientError or KubeFailure. */
+  exchange<T>(request: ApiRequest, signal: AbortSignal, read: Reader<T>): Promise<T>;
   close(): void;
 }
 
@@ -36,6 +41,8 @@ const REQUEST_LIMIT = { perSecond: 200, burst: 400 };
 /** Past the 34 s in which the server gives up on a write. */
 const REQUEST_TIMEOUT_MS = 40_000;
 const LONGEST_PAUSE_MS = 60_000;
+/** GKE has Google check each token, and answers 401 when that check fails as well as when the token is bad. */
+const PAUSES_AFTER_401_MS = [0, 500, 1500];
 const UNTRUSTED = /CERT|SELF_SIGNED|UNABLE_TO_VERIFY|INVALID_CA|INVALID_PURPOSE/;
 const NEVER_SENT = /^(?:ECONNREFUSED|ENOTFOUND|EAI_AGAIN)$/;
 
@@ -60,8 +67,8 @@ export function createTransport({ endpoint, caCertificate, token, clock }: Conne
   const server = `The API server at ${endpoint}`;
   let isClosed = false;
 
-  async function bearerToken(signal: AbortSignal): Promise<string> {
-    const asked = token().catch((error: Error) => {
+  async function bearerToken(rejected: string | undefined, signal: AbortSignal): Promise<string> {
+    const asked = token(rejected).catch((error: Error) => {
       if (error instanceof KubeFailure) throw error;
       throw new TransientError(`Could not get a token for the cluster: ${error.message}`, { isOutage: true });
     });
@@ -112,28 +119,40 @@ export function createTransport({ endpoint, caCertificate, token, clock }: Conne
     });
   }
 
+  const exchangeOnce = <T>(request: ApiRequest, bearer: string, signal: AbortSignal, read: Reader<T>) =>
+    withAbortScope(signal, async (scope) => {
+      if (isClosed) throw new KubeFailure('CLUSTER_UNREACHABLE', `The connection to ${endpoint} was closed`);
+      const cancelTimer = clock.setTimer(
+        () =>
+          scope.abort(new TransientError(`${server} did not answer in time`, { isOutage: true, mayHaveLanded: true })),
+        request.timeoutMs ?? REQUEST_TIMEOUT_MS,
+      );
+      try {
+        const reply = await send(request, bearer, scope.signal);
+        for (const warning of warningsOf(reply)) request.onWarning?.(warning);
+        if ((reply.statusCode ?? 0) >= 300) throw await statusErrorOf(reply);
+        return await read(reply);
+      } catch (error) {
+        throw scope.signal.aborted ? scope.signal.reason : networkError(error);
+      } finally {
+        cancelTimer();
+      }
+    });
+
   return {
-    exchange: (request, signal, read) =>
-      withAbortScope(signal, async (scope) => {
-        await limit.take(scope.signal);
-        const bearer = await bearerToken(scope.signal);
-        signal.throwIfAborted();
-        if (isClosed) throw new KubeFailure('CLUSTER_UNREACHABLE', `The connection to ${endpoint} was closed`);
-        const cancelTimer = clock.setTimer(
-          () =>
-            scope.abort(
-              new TransientError(`${server} did not answer in time`, { isOutage: true, mayHaveLanded: true }),
-            ),
-          request.timeoutMs ?? REQUEST_TIMEOUT_MS,
-        );
-        try {
-          const reply = await send(request, bearer, scope.signal);
-          if ((reply.statusCode ?? 0) >= 300) throw await statusErrorOf(reply);
-          return await read(reply);
-        } catch (error) {
-          throw scope.signal.aborted ? scope.signal.reason : networkError(error);
-        } finally {
-          cancelTimer();
+    exchange: (request, parent, read) =>
+      withAbortScope(parent, async ({ signal }) => {
+        let bearer: string | undefined;
+        for (let rejections = 0; ; rejections++) {
+          await limit.take(signal);
+          bearer = await bearerToken(bearer, signal);
+          try {
+            return await exchangeOnce(request, bearer, signal, read);
+          } catch (error) {
+            const pauseMs = PAUSES_AFTER_401_MS[rejections];
+            if (!isStatus(error, 401) || pauseMs === undefined) throw error;
+            if (pauseMs > 0) await sleep(clock, pauseMs, signal);
+          }
         }
       }),
     close() {

@@ -40,10 +40,17 @@ function ownedByOthers(ref: ObjectRef, causes: Cause[]): KubeFailure {
   return new KubeFailure('CONFLICT', `Could not apply ${describe(ref)}: ${fields.join(', ')}. ${advice}`);
 }
 
+interface Write {
+  object: KubeObject;
+  resource: Resource;
+  force: boolean;
+  warn(ref: ObjectRef, text: string): void;
+}
+
 /** One server-side apply. It carries no resourceVersion, so each try is merged into a fresh read by the server. */
 export async function applyOne(
   client: KubeClient,
-  { object, resource, force }: { object: KubeObject; resource: Resource; force: boolean },
+  { object, resource, force, warn }: Write,
   signal: AbortSignal,
 ): Promise<AppliedObject> {
   const ref = refOf(object);
@@ -54,7 +61,14 @@ export async function applyOne(
     const headers = { 'content-type': 'application/apply-patch+yaml' };
     try {
       return await client.request(
-        { method: 'PATCH', path: pathOf(resource, ref), query, headers, body: object },
+        {
+          method: 'PATCH',
+          path: pathOf(resource, ref),
+          query,
+          headers,
+          body: object,
+          onWarning: (text) => warn(ref, text),
+        },
         signal,
       );
     } catch (error) {

@@ -2,6 +2,7 @@ import pLimit from 'p-limit';
 import { type Resource, UnknownKind } from '../api/discovery.ts';
 import { isSecret } from '../api/redact.ts';
 import { explain, isStatus, isTransient, mayHaveLanded, StatusError } from '../api/status-error.ts';
+import { collectWarnings } from '../api/warnings.ts';
 import type { KubeClient } from '../client.ts';
 import { KubeFailure, TransientError } from '../failure.ts';
 import {
@@ -45,6 +46,7 @@ interface Run {
   force: boolean;
   signal: AbortSignal;
   onWrite: ApplyTask['onWrite'];
+  warn: ReturnType<typeof collectWarnings>;
   applied: Map<KubeObject, AppliedObject>;
   /** Objects with a write that may have landed, which a later refusal doesn't undo. */
   inDoubt: Set<KubeObject>;
@@ -79,7 +81,7 @@ function explainFor(run: Run, object: KubeObject, error: unknown): unknown {
  * is thrown once those in flight have been reported.
  */
 async function applyRound(run: Run, objects: KubeObject[]): Promise<void> {
-  const { client, force, signal } = run;
+  const { client, force, warn, signal } = run;
   const limit = pLimit(CONCURRENCY);
   let transient: TransientError | undefined;
   let lasting: unknown;
@@ -102,7 +104,7 @@ async function applyRound(run: Run, objects: KubeObject[]): Promise<void> {
     const object = asSent(given, resource, run.namespace);
     return attempt(object, async () => {
       run.onWrite?.(given, 'sent');
-      const applied = await applyOne(client, { object, resource, force }, signal).catch((error) => {
+      const applied = await applyOne(client, { object, resource, force, warn }, signal).catch((error) => {
         if (signal.aborted || mayHaveLanded(error)) run.inDoubt.add(given);
         if (!run.inDoubt.has(given)) run.onWrite?.(given, 'refused');
         throw error;
@@ -146,7 +148,7 @@ export function applyObjects(
   client: KubeClient,
   given: KubeObject[],
   options: ApplyOptions,
-  { signal: parent, onRetry, onWrite }: ApplyTask,
+  { signal: parent, onRetry, onWarnings, onWrite }: ApplyTask,
 ): Promise<AppliedObject[]> {
   const namespace = options.namespace || DEFAULT_NAMESPACE;
   const objects = [...new Map(given.map((object) => [objectKey(object, namespace), object])).values()];
@@ -160,6 +162,7 @@ export function applyObjects(
       force: options.force,
       signal,
       onWrite,
+      warn: collectWarnings(onWarnings, objects),
       applied: new Map(),
       inDoubt: new Set(),
     };

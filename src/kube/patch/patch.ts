@@ -4,6 +4,7 @@ import { MAX_TRIES, PATCH_MANAGER, retryConflicts } from '../api/conflict.ts';
 import { pathOf, type Resource, UnknownKind } from '../api/discovery.ts';
 import { isSecret } from '../api/redact.ts';
 import { explain, isStatus } from '../api/status-error.ts';
+import { collectWarnings } from '../api/warnings.ts';
 import type { KubeClient } from '../client.ts';
 import { KubeFailure, TransientError } from '../failure.ts';
 import { DEFAULT_NAMESPACE, describe, type LiveObject, type ObjectRef, refTo } from '../objects.ts';
@@ -38,6 +39,8 @@ export async function patchObject(client: KubeClient, patch: ObjectPatch, task: 
   if (malformed) throw new KubeFailure('INVALID_ARGUMENT', malformed);
   const { signal } = task;
   let ref = refTo(patch, patch.namespace, patch.name);
+  const warn = collectWarnings(task.onWarnings);
+  const onWarning = (text: string) => warn(ref, text);
   let tries = 0;
   /** A write whose reply was lost. */
   let unconfirmed: LiveObject | undefined;
@@ -57,7 +60,7 @@ export async function patchObject(client: KubeClient, patch: ObjectPatch, task: 
     if (!body) return unconfirmed !== undefined;
     try {
       const query = { fieldManager: PATCH_MANAGER, fieldValidation: 'Strict' };
-      const stored = await client.request({ method: 'PUT', path, query, body }, signal);
+      const stored = await client.request({ method: 'PUT', path, query, body, onWarning }, signal);
       return stored.metadata.resourceVersion !== current.metadata.resourceVersion;
     } catch (error) {
       const explained = explainFor(ref, error);

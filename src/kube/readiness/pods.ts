@@ -1,5 +1,6 @@
 import type { Fields, LiveObject } from '../objects.ts';
 import {
+  byName,
   conditionIf,
   failed,
   type Index,
@@ -54,16 +55,59 @@ export const PODS: Index = {
     pod.metadata.deletionTimestamp ? [] : [...claimKeys(pod), ...(blockerOf(pod) ? ownerKeys(pod) : [])],
 };
 
-/** Pending, with the reason that the workload or one of its pods gives. */
+/** Only an event tells why a Job, StatefulSet or DaemonSet can't make its pods. */
+const REFUSALS: Index = {
+  apiVersion: 'v1',
+  kind: 'Event',
+  fieldSelector: 'reason=FailedCreate',
+  keysOf: (event) => [(event as Fields).involvedObject.uid],
+};
+
+/** An event outlasts its cause, so it is believed only while pods are missing. */
+function lacksPods({ kind, spec, status = {} }: LiveObject): boolean {
+  if (kind === 'Job') return (status.active ?? 0) < (spec?.parallelism ?? 1);
+  if (kind === 'DaemonSet') return (status.currentNumberScheduled ?? 0) < status.desiredNumberScheduled;
+  return kind === 'StatefulSet' && (status.replicas ?? 0) < (spec?.replicas ?? 1);
+}
+
+/** Pending, with the reason that the workload, one of its pods or an event gives. */
 export function pendingOnPods(workload: LiveObject, lookUp: Lookup, progress: string): Verdict {
+  const { namespace, name, uid } = workload.metadata;
   const refused = conditionIf(workload, 'ReplicaFailure');
   if (refused) return pending(`${progress}; ${reasonOf(refused)}`);
-  const pod = lookUp(PODS, keyOf(workload.kind, workload.metadata.namespace, workload.metadata.name));
-  return pending(pod ? `${progress}; pod ${pod.metadata.name}: ${blockerOf(pod)}` : progress);
+  const pod = lookUp(PODS, keyOf(workload.kind, namespace, name));
+  if (pod) return pending(`${progress}; pod ${pod.metadata.name}: ${blockerOf(pod)}`);
+  const event = lacksPods(workload) && lookUp(REFUSALS, uid);
+  return pending(event ? `${progress}; ${reasonOf(event)}` : progress);
+}
+
+const JOBS = byName('batch/v1', 'Job');
+
+export const hasEnded = ({ status }: LiveObject): boolean => ['Succeeded', 'Failed'].includes(status?.phase);
+
+const controllerOf = ({ metadata }: LiveObject): Fields | undefined =>
+  metadata.ownerReferences?.find(({ controller }: Fields) => controller);
+
+/** A StatefulSet makes an ended pod again under the same name. */
+export const willReturn = (pod: LiveObject): boolean => hasEnded(pod) && controllerOf(pod)?.kind === 'StatefulSet';
+
+/** Whether another pod takes the place of one that has ended, as after a node's shutdown or in a Job's retry. */
+export function replacementOf(pod: LiveObject, lookUp: Lookup): 'replaced' | 'undecided' | 'none' {
+  const controller = hasEnded(pod) ? controllerOf(pod) : undefined;
+  if (!controller) return 'none';
+  if (pod.spec?.restartPolicy === 'Always') return 'replaced';
+  if (controller.kind !== 'Job' || controller.apiVersion !== JOBS.apiVersion || pod.status?.phase !== 'Failed')
+    return 'none';
+  const job = lookUp(JOBS, keyOf('Job', pod.metadata.namespace, controller.name));
+  if (job === undefined) return 'undecided';
+  if (job === null || conditionIf(job, 'Failed') || conditionIf(job, 'FailureTarget')) return 'none';
+  const isCounted = job.status?.failed > 0 || job.status?.uncountedTerminatedPods?.failed?.length > 0;
+  return conditionIf(job, 'Complete') || (isCounted && job.status?.active > 0) ? 'replaced' : 'undecided';
 }
 
 export const podRule: Rule = (pod) => {
   const { phase = 'Pending', reason, message } = pod.status ?? {};
+  if (willReturn(pod)) return pending('It has ended, and its StatefulSet will make it again');
   if (phase === 'Succeeded') return READY;
   if (phase === 'Failed') {
     const crashed = containersOf(pod).find(({ state }) => state?.terminated?.exitCode);

@@ -1,10 +1,10 @@
 import { DEFINITION, groupKind, type LiveObject } from '../objects.ts';
-import { PODS, podRule } from './pods.ts';
+import { hasEnded, PODS, podRule, willReturn } from './pods.ts';
 import {
+  byName,
   conditionIf,
   conditionOf,
   failed,
-  type Index,
   isStale,
   keyOf,
   type Lookup,
@@ -20,11 +20,6 @@ import {
 } from './verdict.ts';
 import { daemonSetRule, deploymentRule, jobRule, mismatch, replicaSetRule, statefulSetRule } from './workloads.ts';
 
-const byName = (apiVersion: string, kind: string): Index => ({
-  apiVersion,
-  kind,
-  keysOf: ({ metadata }) => [keyOf(kind, metadata.namespace, metadata.name)],
-});
 const STORAGE_CLASSES = byName('storage.k8s.io/v1', 'StorageClass');
 const BUILDS = byName('build.openshift.io/v1', 'Build');
 
@@ -61,10 +56,11 @@ const definitionRule: Rule = (definition) => {
   return refused ? failed(reasonOf(refused)) : hasCondition(definition, 'Established');
 };
 
-const serviceRule: Rule = ({ spec, status }) =>
-  spec?.type !== 'LoadBalancer' || status?.loadBalancer?.ingress?.length > 0
-    ? READY
-    : pending('The load balancer has no address yet');
+const hasAddress: Rule = ({ status }) =>
+  status?.loadBalancer?.ingress?.length > 0 ? READY : pending('The load balancer has no address yet');
+
+const serviceRule: Rule = (service, lookUp) =>
+  service.spec?.type === 'LoadBalancer' ? hasAddress(service, lookUp) : READY;
 
 const buildRule: Rule = ({ status }) => {
   const { phase = 'New', reason, message } = status ?? {};
@@ -97,10 +93,19 @@ const instanceSetRule: Rule = (set) => {
   return lack ? pending(lack.replace('pods', 'instances')) : READY;
 };
 
+/** The conditions by which controllers commonly say that an object can be used. */
+const SIGNS_OF_READINESS = ['Ready', 'Available', 'Programmed'];
+
 const anyOtherRule: Rule = (object) => {
   if (isStale(object, object.status)) return UNOBSERVED;
-  return stalled(object) ?? (conditionOf(object, 'Ready') ? hasCondition(object, 'Ready') : READY);
+  const unmet = SIGNS_OF_READINESS.filter((type) => conditionOf(object, type))
+    .map((type) => hasCondition(object, type))
+    .find((verdict) => verdict !== READY);
+  const busy = conditionIf(object, 'Reconciling');
+  return stalled(object) ?? unmet ?? (busy ? pending(words('Reconciling', busy.reason, busy.message)) : READY);
 };
+
+const INGRESS = 'Ingress.networking.k8s.io';
 
 const RULES = new Map<string, Rule>([
   ['Deployment.apps', deploymentRule],
@@ -113,6 +118,8 @@ const RULES = new Map<string, Rule>([
   ['PersistentVolumeClaim', claimRule],
   [DEFINITION, definitionRule],
   ['Service', serviceRule],
+  [INGRESS, hasAddress],
+  ['APIService.apiregistration.k8s.io', (service) => hasCondition(service, 'Available')],
   ['Build.build.openshift.io', buildRule],
   ['BuildConfig.build.openshift.io', buildConfigRule],
   ['VirtualMachine.kubevirt.io', machineRule],
@@ -131,8 +138,18 @@ export function judge(object: LiveObject, lookUp: Lookup, condition?: string): V
   // A Job that has failed will never be Complete, and the kind's rule knows why a workload is slow.
   const { state, message, ...rest } = stalled(object) ?? byKind();
   if (state === 'FAILED') return { state, message, ...rest };
+  const isOver = groupKind(object) === 'Pod' ? hasEnded(object) && !willReturn(object) : hasFinished(object);
+  if (isOver) return failed(`It finished without the condition ${condition}`);
   return message && message !== verdict.message ? pending(`${verdict.message}; ${message}`) : verdict;
 }
+
+export const judgeBy =
+  (condition: string | undefined): Rule =>
+  (object, lookUp) =>
+    judge(object, lookUp, condition);
+
+/** As in Helm, an Ingress that was only applied is not waited for: its address takes minutes, and needs a controller. */
+export const judgeApplied: Rule = (object, lookUp) => (groupKind(object) === INGRESS ? READY : judge(object, lookUp));
 
 /** Whether it has run to its end, so that its removal changes nothing. */
 export function hasFinished(object: LiveObject): boolean {

@@ -10,10 +10,11 @@ export interface Verdict {
 
 /** A kind that rules look things up in, and the keys under which each of its objects is found. */
 export interface Index extends KubeType {
+  fieldSelector?: string;
   keysOf(object: LiveObject): string[];
 }
 
-/** Gives one object with that key, null if there is none, and undefined until that is known. */
+/** Gives the object last seen to get that key, null if there is none, and undefined until that is known. */
 export type Lookup = (index: Index, key: string) => LiveObject | null | undefined;
 
 export type Rule = (object: LiveObject, lookUp: Lookup) => Verdict;
@@ -55,3 +56,9 @@ export const isStale = ({ metadata }: LiveObject, report: Fields | undefined): b
 
 export const keyOf = (kind: string, namespace: string | undefined, name: string): string =>
   `${kind}/${namespace ?? ''}/${name}`;
+
+export const byName = (apiVersion: string, kind: string): Index => ({
+  apiVersion,
+  kind,
+  keysOf: ({ metadata }) => [keyOf(kind, metadata.namespace, metadata.name)],
+});

@@ -1,6 +1,6 @@
 import { followObjects } from '../api/follow.ts';
-import { type KubeType, type LiveObject, type ObjectRef, refTo } from '../objects.ts';
-import { hasFinished } from '../readiness/rules.ts';
+import { groupKind, type KubeType, type LiveObject, type ObjectRef, refTo } from '../objects.ts';
+import { hasFinished, judgeApplied, judgeBy } from '../readiness/rules.ts';
 import { failed, pending } from '../readiness/verdict.ts';
 import { type Check, createCheck } from './check.ts';
 import type { WaitContext } from './context.ts';
@@ -17,6 +17,7 @@ export interface Named extends ObjectRef {
 interface Tracked {
   wanted: Named;
   check: Check;
+  isApplied: boolean;
   /** It ran to its end, and its verdict stands when it is removed. */
   isFinished: boolean;
 }
@@ -28,9 +29,10 @@ export function shared<T>(values: T[]): T | undefined {
   return values.every((value) => value === values[0]) ? values[0] : undefined;
 }
 
-function showAbsent({ wanted, check, isFinished }: Tracked, why: string): void {
+function showAbsent({ wanted, check, isApplied, isFinished }: Tracked, why: string): void {
   if (isFinished) return;
-  const verdict = wanted.uid ? failed(`It was ${why} after it was applied`) : pending('It does not exist yet');
+  const when = isApplied ? 'after it was applied' : 'before it finished';
+  const verdict = wanted.uid ? failed(`It was ${why} ${when}`) : pending('It does not exist yet');
   check.declare(refTo(wanted, wanted.namespace, wanted.name), verdict);
 }
 
@@ -41,15 +43,21 @@ function show(tracked: Tracked, object: LiveObject): void {
     return;
   }
   tracked.isFinished = hasFinished(object);
-  if (object.metadata.deletionTimestamp && !tracked.isFinished) showAbsent(tracked, 'deleted');
-  else check.judge(object);
+  if (object.metadata.deletionTimestamp && !tracked.isFinished) {
+    showAbsent(tracked, 'deleted');
+    return;
+  }
+  // Nothing makes a Job again, so once one is seen running, it is the one that is waited for.
+  if (groupKind(object) === 'Job.batch' && !tracked.isFinished)
+    Object.assign(wanted, { uid: object.metadata.uid, hasTtl: object.spec?.ttlSecondsAfterFinished !== undefined });
+  check.judge(object);
 }
 
 /** Follows any number of named objects of one kind with a single watch. */
 export function followNamed(context: WaitContext, related: Related, type: KubeType, objects: Named[]): void {
   const all = objects.map((wanted): Tracked => {
-    const check = createCheck(context, related, wanted.condition);
-    return { wanted: { ...wanted }, check, isFinished: false };
+    const check = createCheck(context, related, wanted.uid ? judgeApplied : judgeBy(wanted.condition));
+    return { wanted: { ...wanted }, check, isApplied: wanted.uid !== undefined, isFinished: false };
   });
   const namespace = shared(objects.map(({ namespace }) => namespace));
   const name = shared(objects.map(({ name }) => name));

@@ -1,7 +1,9 @@
 import type { WaitTarget } from '../../model/workloads.ts';
 import { followObjects } from '../api/follow.ts';
-import { DEFAULT_NAMESPACE, type LiveObject, refTo } from '../objects.ts';
-import { hasFinished } from '../readiness/rules.ts';
+import { DEFAULT_NAMESPACE, groupKind, type LiveObject, refOf, refTo } from '../objects.ts';
+import { hasEnded, replacementOf } from '../readiness/pods.ts';
+import { hasFinished, judgeBy } from '../readiness/rules.ts';
+import { pending } from '../readiness/verdict.ts';
 import { type Check, createCheck } from './check.ts';
 import type { WaitContext } from './context.ts';
 import type { Related } from './related.ts';
@@ -12,6 +14,11 @@ export function followSelected(context: WaitContext, related: Related, target: W
   const namespace = target.namespace || DEFAULT_NAMESPACE;
   const name = selector || '*';
   const matches = new Map<string, { check: Check; isDone: boolean }>();
+  /** Whether these count can depend on their Jobs. */
+  const endedPods = new Map<string, LiveObject>();
+  const lookUp = related(() => {
+    for (const pod of [...endedPods.values()]) update(pod);
+  });
   const countSlot = context.board.addSlot();
   let ref = refTo(target, namespace, name);
   countSlot({ ...ref, state: 'PENDING', message: 'Not yet read from the cluster' });
@@ -32,12 +39,18 @@ export function followSelected(context: WaitContext, related: Related, target: W
     const { name, deletionTimestamp } = object.metadata;
     // A Job that its TTL removes still counts.
     const isDone = hasFinished(object);
-    if ((isDeleted || deletionTimestamp) && !isDone) {
+    const isGone = (isDeleted || deletionTimestamp) && !isDone;
+    const isEndedPod = !isGone && groupKind(object) === 'Pod' && hasEnded(object);
+    if (isEndedPod) endedPods.set(name, object);
+    else endedPods.delete(name);
+    const replacement = isEndedPod ? replacementOf(object, lookUp) : 'none';
+    if (isGone || replacement === 'replaced') {
       remove(name);
     } else {
-      const check = matches.get(name)?.check ?? createCheck(context, related, condition);
+      const check = matches.get(name)?.check ?? createCheck(context, related, judgeBy(condition));
       matches.set(name, { check, isDone });
-      check.judge(object);
+      if (replacement === 'undecided') check.declare(refOf(object), pending('It failed, and its Job may try again'));
+      else check.judge(object);
     }
     showCount();
   }
@@ -46,6 +59,7 @@ export function followSelected(context: WaitContext, related: Related, target: W
     if (!isNamespaced) ref = refTo(target, undefined, name);
     const listed = new Set(objects.map(({ metadata }) => metadata.name));
     for (const name of matches.keys()) if (!listed.has(name)) remove(name);
+    endedPods.clear();
     for (const object of objects) update(object);
     showCount();
   }

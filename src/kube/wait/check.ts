@@ -2,8 +2,7 @@ import { sleep } from '../../runtime/clock.ts';
 import { pathOf } from '../api/discovery.ts';
 import { explain, isStatus } from '../api/status-error.ts';
 import { describe, type LiveObject, type ObjectRef, refOf } from '../objects.ts';
-import { judge } from '../readiness/rules.ts';
-import type { Verdict } from '../readiness/verdict.ts';
+import type { Rule, Verdict } from '../readiness/verdict.ts';
 import { retryTransient } from '../task.ts';
 import type { WaitContext } from './context.ts';
 import type { Related } from './related.ts';
@@ -32,7 +31,7 @@ function readAgain(context: WaitContext, ref: ObjectRef): Promise<LiveObject | u
   return retryTransient(read, client, context);
 }
 
-export function createCheck(context: WaitContext, related: Related, condition?: string): Check {
+export function createCheck(context: WaitContext, related: Related, rule: Rule): Check {
   const slot = context.board.addSlot();
   const lookUp = related(review);
   let current: LiveObject | undefined;
@@ -42,7 +41,7 @@ export function createCheck(context: WaitContext, related: Related, condition?: 
 
   function review(): void {
     if (!current) return;
-    const verdict = judge(current, lookUp, condition);
+    const verdict = rule(current, lookUp);
     show(refOf(current), verdict.needsConfirming ? { ...verdict, state: 'PENDING' } : verdict);
     if (verdict.needsConfirming && !isConfirming) context.run(confirm(current));
   }
@@ -54,7 +53,7 @@ export function createCheck(context: WaitContext, related: Related, condition?: 
     isConfirming = false;
     const { uid, generation } = suspect.metadata;
     if (current && later?.metadata.uid === uid && later.metadata.generation === generation) {
-      const verdict = judge(later, lookUp, condition);
+      const verdict = rule(later, lookUp);
       if (verdict.state === 'FAILED') return show(refOf(later), verdict);
     }
     review();

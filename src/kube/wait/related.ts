@@ -44,12 +44,12 @@ function followIndex(context: WaitContext, index: Index, namespace: string | und
     onChange: (object: LiveObject) => notify(file(object, index.keysOf(object))),
     onDelete: (object: LiveObject) => notify(file(object, [])),
   };
-  const { apiVersion, kind } = index;
-  context.run(followObjects(context.client, { apiVersion, kind, namespace }, follower, context));
+  const { apiVersion, kind, fieldSelector } = index;
+  context.run(followObjects(context.client, { apiVersion, kind, namespace, fieldSelector }, follower, context));
 
   return (key, onStale) => {
     askers.set(key, (askers.get(key) ?? new Set()).add(onStale));
-    return isListed ? (objectsByKey.get(key)?.values().next().value ?? null) : undefined;
+    return isListed ? ([...(objectsByKey.get(key)?.values() ?? [])].at(-1) ?? null) : undefined;
   };
 }
 

@@ -3,7 +3,11 @@ import t from 'tap';
 import { explain, StatusError } from '#src/kube/api/status-error.js';
 
 const explained = (status, reason, message, attempt) =>
-  explain(new StatusError(status, { reason, message }), { action: 'apply it', code: 'APPLY_FAILED', ...attempt });
+  explain(new StatusError(status, { kind: 'Status', reason, message }), {
+    action: 'apply it',
+    code: 'APPLY_FAILED',
+    ...attempt,
+  });
 
 t.test('a reply is retried only if time can mend it', async (t) => {
   const replies = [
@@ -23,6 +27,8 @@ t.test('a reply is retried only if time can mend it', async (t) => {
       'error looking up service account a/default: serviceaccount "default" not found',
     ],
     ['APPLY_FAILED', 500, '', 'failed to create typed patch object: .spec.timeout: field not declared in schema'],
+    ['APPLY_FAILED', 500, '', 'duplicate entries for key [name="a"]'],
+    ['APPLY_FAILED', 501, '', 'not implemented'],
     ['APPLY_FAILED', 500, '', 'etcdserver: request is too large'],
     ['APPLY_FAILED', 403, 'Forbidden', 'pods "a" is forbidden: exceeded quota: small'],
     ['APPLY_FAILED', 400, '', 'admission webhook "a.example" denied the request: connection limit'],
@@ -32,6 +38,13 @@ t.test('a reply is retried only if time can mend it', async (t) => {
   for (const [expected, ...reply] of replies) {
     const error = explained(...reply);
     t.equal(error.code ?? error.name, expected, reply[2]);
+  }
+});
+
+t.test('a 5xx that is no Status is retried, whatever it says', async (t) => {
+  for (const body of ['busy just now', '<html>Server Error</html>', '', { error: { code: 500 } }]) {
+    const error = explain(new StatusError(500, body), { action: 'apply it', code: 'APPLY_FAILED' });
+    t.match(error, { name: 'TransientError', mayHaveLanded: true }, JSON.stringify(body));
   }
 });
 

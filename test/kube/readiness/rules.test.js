@@ -99,7 +99,16 @@ const CASES = {
     ['READY', { replicas: 1, readyReplicas: 1 }],
     ['PENDING 0 of 1 instances ready', { replicas: 1 }],
   ],
+  'apiregistration.k8s.io/v1 APIService': [
+    ['READY', is('Available')],
+    ['PENDING no Available condition', {}],
+  ],
   'other.example/v1 Deployment': [
+    ['PENDING Available is False', is('Available', 'False')],
+    ['PENDING Programmed is False', is('Programmed', 'False')],
+    ['PENDING Programmed is Unknown', is('Programmed', 'Unknown')],
+    ['PENDING Reconciling', { conditions: [...is('Ready').conditions, ...is('Reconciling').conditions] }],
+    ['READY', is('Reconciling', 'False')],
     ['READY', undefined],
     ['READY', is('Ready')],
     ['PENDING Ready is False: Starting', is('Ready', 'False', { reason: 'Starting' })],
@@ -134,8 +143,21 @@ t.test('a named condition must have its status and be current, and a failure sti
     ['FAILED', 'batch/v1 Job', is('Failed'), 'Complete'],
     ['READY', 'batch/v1 Job', is('Failed'), 'Failed'],
     ['PENDING ImagePullBackOff', 'v1 Pod', pulling, 'Ready'],
+    ['FAILED without the condition Ready', 'v1 Pod', { phase: 'Succeeded', ...is('Ready', 'False') }, 'Ready'],
+    ['FAILED without the condition Failed', 'batch/v1 Job', is('Complete'), 'Failed'],
   ];
   for (const [expected, type, status, condition] of cases) check(t, expected, verdictOn(type, status, {}, condition));
+});
+
+t.test("a StatefulSet's ended pod is waited for, since it comes back under its name", async (t) => {
+  const metadata = { name: 'db-0', ownerReferences: [{ kind: 'StatefulSet', controller: true }] };
+  const pod = { apiVersion: 'v1', kind: 'Pod', metadata, status: { phase: 'Failed' } };
+  for (const condition of [undefined, 'Ready'])
+    check(
+      t,
+      'PENDING again',
+      judge(pod, () => null, condition),
+    );
 });
 
 t.test('a custom resource gets a verdict whatever its status holds', async (t) => {
