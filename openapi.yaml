@@ -1533,6 +1533,9 @@ components:
         driven:
           type: boolean
           description: Whether a replica is driving the project now.
+        credentialsInvalid:
+          type: boolean
+          description: True while Google refuses Slipway's credentials.
       description: A project's use of its GKE request budget.
     Caller:
       type: object

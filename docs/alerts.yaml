@@ -23,6 +23,13 @@ groups:
         annotations:
           summary: No replica is driving {{ $labels.project }}, so its operations stand still.
 
+      - alert: SlipwayCredentialsInvalid
+        expr: max by (project) (slipway_credentials_invalid) == 1
+        for: 2m
+        labels: { severity: page }
+        annotations:
+          summary: Google refuses Slipway's credentials, so nothing in {{ $labels.project }} is created or deleted.
+
       - alert: SlipwayCreatesFailing
         expr: |
           sum(increase(slipway_operation_duration_seconds_count{kind="CREATE_CLUSTER", state=~"FAILED|TIMED_OUT"}[30m])) >= 3

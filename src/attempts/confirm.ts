@@ -4,22 +4,26 @@ import type { Uses } from '../dependencies.ts';
 import { verdictOn } from '../gke/failures.ts';
 import { belongsTo, nodeTagOf } from '../gke/naming.ts';
 import type { GkeCluster } from '../gke/transport.ts';
-import { failure } from '../model/failure.ts';
 import { type ClusterAccess, isUnderWay } from '../model/records.ts';
 import type { Next } from '../runtime/steps.ts';
-import { recordFailure } from './failure.ts';
+import { lostCluster, recordFailedCall, recordFailure } from './failure.ts';
+import { reachApiServer } from './reach.ts';
 import type { AttemptRun } from './step.ts';
 import { concludeAttempt, moveAttempt } from './transitions.ts';
 
-export async function awaitCreate(uses: Uses<'store' | 'gke' | 'random'>, run: AttemptRun): Promise<Next> {
+type ConfirmUses = Uses<'store' | 'gke' | 'connections' | 'clock' | 'random'>;
+
+export async function awaitCreate(uses: ConfirmUses, run: AttemptRun): Promise<Next> {
   const { attempt } = run;
   if (attempt.cause === 'WARM') return confirm(uses, run);
   const status = run.follow(attempt.gkeOperation, { busyStatus: 'PROVISIONING', lane: 'confirm' });
-  if (status.state === 'ended' && status.error) return recordFailure(uses, attempt, status.error);
+  if (status.state === 'ended' && status.error && status.diagnosis)
+    return recordFailure(uses, attempt, { error: status.error, diagnosis: status.diagnosis });
   if (status.state !== 'running') return confirm(uses, run);
 
   const { stage = attempt.stage, progress = attempt.progress, lastError } = status;
-  if (stage !== attempt.stage || progress !== attempt.progress || lastError || attempt.lastError) {
+  if (lastError) return recordFailedCall(uses, attempt, lastError);
+  if (stage !== attempt.stage || progress !== attempt.progress || attempt.lastError) {
     await changeAttempt(
       uses.store,
       attempt,
@@ -29,19 +33,23 @@ export async function awaitCreate(uses: Uses<'store' | 'gke' | 'random'>, run: A
   return 'rest';
 }
 
-async function confirm(uses: Uses<'store' | 'gke' | 'random'>, { attempt, turn }: AttemptRun): Promise<Next> {
+async function confirm(uses: ConfirmUses, { attempt, turn }: AttemptRun): Promise<Next> {
   const cluster = await uses.gke.findCluster(turn(attempt.cause === 'WARM' ? 'claim' : 'confirm'), attempt);
   if (!cluster || !belongsTo(cluster, attempt)) {
-    const gone = failure('BRING_UP_FAILED', `GKE no longer has the cluster ${attempt.gkeName}.`);
+    const gone = lostCluster(`GKE no longer has the cluster ${attempt.gkeName}.`);
     return recordFailure(uses, attempt, gone, { leftNothing: true });
   }
   const verdict = verdictOn(cluster);
   if (verdict.state === 'pending') return 'back off';
-  if (verdict.state === 'broken') return recordFailure(uses, attempt, verdict.error);
+  if (verdict.state === 'broken') return recordFailure(uses, attempt, verdict);
 
+  const access = accessOf(cluster);
+  // A warm cluster was tried when its pool made it.
+  const reached =
+    attempt.cause === 'WARM' ? {} : await reachApiServer(uses, { ...attempt, access }, turn('confirm').signal);
   await changeAttempt(uses.store, attempt, (stored, draft) => {
     if (stored.state !== 'CREATING') return;
-    Object.assign(stored, { gkeId: cluster.id || undefined, access: accessOf(cluster) });
+    Object.assign(stored, { gkeId: cluster.id || undefined, access, ...reached });
     concludeAttempt(draft, stored);
     moveAttempt(draft, stored, 'LIVE', 'usable');
   });

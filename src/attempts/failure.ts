@@ -1,26 +1,39 @@
+// Stores what went wrong with an attempt: a call that will be sent again, or its end.
 import { changeAttempt } from '../clusters/settle.ts';
 import type { Uses } from '../dependencies.ts';
-import type { Failure } from '../model/failure.ts';
-import { type AttemptRecord, isUnderWay } from '../model/records.ts';
+import { diagnoseCall, patienceWithCredentials } from '../gke/failures.ts';
+import { type Failure, failure, type GkeAnswer } from '../model/failure.ts';
+import { type AttemptRecord, type Finding, isUnderWay } from '../model/records.ts';
 import type { Next } from '../runtime/steps.ts';
 import { failAttempt, moveAttempt, noteLateFailure } from './transitions.ts';
 
-/** Creates that failed together, as in a race for one subnet, must not all start again together. */
+type FailureUses = Uses<'store' | 'gke' | 'random'>;
+
+/** Creates that failed together must not all start again together. */
 const RETRY_JITTER_MS = 3000;
 const MOST_VERSIONS_LISTED = 20;
 
-/** Stores that GKE refused or failed the attempt, which may have been given up meanwhile. */
+/** For a cluster that Slipway finds gone or taken, with no word from GKE on why. */
+export const lostCluster = (message: string): Finding => ({
+  error: failure('BRING_UP_FAILED', message),
+  diagnosis: { kind: 'known', reach: 'attempt' },
+});
+
+/** GKE refused or failed the attempt, which may have been given up meanwhile. */
 export async function recordFailure(
-  { store, gke, random }: Uses<'store' | 'gke' | 'random'>,
+  { store, gke, random }: FailureUses,
   attempt: AttemptRecord,
-  cause: Failure,
+  { error: cause, diagnosis }: Finding,
   { leftNothing = false } = {},
 ): Promise<Next> {
-  const error = cause.code === 'UNSUPPORTED_VERSION' ? await withValidVersions({ gke }, attempt, cause) : cause;
-  const pauseMs = error.code === 'BRING_UP_FAILED' && attempt.cause !== 'WARM' ? random() * RETRY_JITTER_MS : 0;
+  const error = cause.code === 'UNSUPPORTED_VERSION' ? await withValidVersions({ store, gke }, attempt, cause) : cause;
+  const pauseMs = diagnosis.reach === 'attempt' && attempt.cause !== 'WARM' ? random() * RETRY_JITTER_MS : 0;
   await changeAttempt(store, attempt, (stored, draft) => {
     if (isUnderWay(stored)) {
       stored.retryAt = draft.change.now + Math.round(pauseMs);
+      // Only an attempt that surely never landed can be sent again.
+      stored.diagnosis =
+        diagnosis.kind === 'quota in use' && !leftNothing ? { kind: 'known', reach: diagnosis.reach } : diagnosis;
       failAttempt(draft, stored, error);
     } else noteLateFailure(draft, stored, error);
     if (leftNothing && stored.state !== 'GONE') moveAttempt(draft, stored, 'GONE', 'nothing is left of it');
@@ -28,10 +41,39 @@ export async function recordFailure(
   return 'rest';
 }
 
-async function withValidVersions({ gke }: Uses<'gke'>, { location }: AttemptRecord, error: Failure): Promise<Failure> {
+/**
+ * A failed call is not a failed attempt, unless the error has a limit to its patience and has outlasted it. Gives the
+ * time at which it will have.
+ */
+export async function recordFailedCall(
+  uses: FailureUses,
+  attempt: AttemptRecord,
+  lastError: GkeAnswer,
+  patienceMs = patienceWithCredentials(lastError),
+): Promise<Next> {
+  const givesUpAt = await changeAttempt(uses.store, attempt, (stored, { change }) => {
+    if (stored.state !== attempt.state) return undefined;
+    const failingSince = (stored.lastError?.code === lastError.code && stored.failingSince) || change.now;
+    Object.assign(stored, { lastError, failingSince });
+    if (patienceMs === undefined || !isUnderWay(stored)) return undefined;
+    const leftNothing = stored.state === 'SENDING' && stored.unansweredAt === undefined;
+    return { at: failingSince + patienceMs, isDue: change.now >= failingSince + patienceMs, leftNothing };
+  });
+  if (givesUpAt?.isDue) return recordFailure(uses, attempt, diagnoseCall(lastError), givesUpAt);
+  return givesUpAt ? { at: givesUpAt.at } : 'rest';
+}
+
+async function withValidVersions(
+  { store, gke }: Uses<'store' | 'gke'>,
+  { clusterId, location }: AttemptRecord,
+  error: Failure,
+): Promise<Failure> {
+  const { releaseChannel: asked, autopilot } = (await store.shape(clusterId)) ?? {};
+  const channel = asked === 'NONE' ? undefined : (asked ?? (autopilot ? 'REGULAR' : undefined));
   // The list is a courtesy, and the failure stands without it.
-  const versions = (await gke.validVersions(location).catch(() => [])).slice(0, MOST_VERSIONS_LISTED);
+  const versions = (await gke.validVersions(location, channel).catch(() => [])).slice(0, MOST_VERSIONS_LISTED);
+  const where = channel ? `${location} on the ${channel} channel` : location;
   return versions.length === 0
     ? error
-    : { ...error, message: `${error.message} Valid in ${location}: ${versions.join(', ')}.` };
+    : { ...error, message: `${error.message} Valid in ${where}: ${versions.join(', ')}.` };
 }

@@ -2,12 +2,18 @@
 import { changeAttempt } from '../clusters/settle.ts';
 import type { Uses } from '../dependencies.ts';
 import { clusterRequestOf } from '../gke/cluster-request.ts';
-import { failureOfCall, isAmbiguous, isTransient } from '../gke/failures.ts';
+import {
+  answerOf,
+  diagnoseCall,
+  isAmbiguous,
+  isTransient,
+  isUnexplainedLimit,
+  PATIENCE_WITH_UNEXPLAINED_LIMIT_MS,
+} from '../gke/failures.ts';
 import { belongsTo } from '../gke/naming.ts';
 import { GkeError, GRPC } from '../gke/transport.ts';
-import { failure } from '../model/failure.ts';
 import type { Next } from '../runtime/steps.ts';
-import { recordFailure } from './failure.ts';
+import { lostCluster, recordFailedCall, recordFailure } from './failure.ts';
 import type { AttemptRun } from './step.ts';
 import { moveAttempt } from './transitions.ts';
 
@@ -25,7 +31,7 @@ export async function sendCreate(uses: SendUses, run: AttemptRun): Promise<Next>
     return clusterRequestOf({ ...cluster, shape }, stored, store.instanceId);
   });
   if (!request) return 'rest';
-  run.onSent();
+  run.onChange();
 
   try {
     const { name } = await create(attempt.location, request);
@@ -50,13 +56,17 @@ async function afterRefusal(uses: SendUses, run: AttemptRun, error: GkeError): P
     if (cluster && belongsTo(cluster, attempt)) return markCreating(uses, run, undefined);
     if (error.code === GRPC.ALREADY_EXISTS) {
       if (!cluster) throw error;
-      const taken = failure('BRING_UP_FAILED', `Someone else's cluster is named ${attempt.gkeName}.`);
+      const taken = lostCluster(`Someone else's cluster is named ${attempt.gkeName}.`);
       return recordFailure(uses, attempt, taken, { leftNothing: true });
     }
   }
   await changeAttempt(uses.store, attempt, (stored) => Object.assign(stored, { unansweredAt }));
+  if (isUnexplainedLimit(error)) {
+    await recordFailedCall(uses, attempt, answerOf(error), PATIENCE_WITH_UNEXPLAINED_LIMIT_MS);
+    return 'back off';
+  }
   if (isTransient(error)) throw error;
-  return recordFailure(uses, attempt, failureOfCall(error), { leftNothing: unansweredAt === undefined });
+  return recordFailure(uses, attempt, diagnoseCall(error), { leftNothing: unansweredAt === undefined });
 }
 
 async function markCreating(

@@ -1,6 +1,5 @@
 // The only caller of CreateCluster and DeleteCluster. Each attempt has a step of its own, so that a call that hangs for
 // one never holds up a hedge beside it.
-import { changeAttempt } from '../clusters/settle.ts';
 import type { Uses } from '../dependencies.ts';
 import type { Lane, Turn } from '../gke/budget.ts';
 import { answerOf } from '../gke/failures.ts';
@@ -10,6 +9,7 @@ import type { WaitStatus } from '../operations/waiter.ts';
 import type { Next } from '../runtime/steps.ts';
 import { awaitCreate } from './confirm.ts';
 import { deleteAttempt } from './delete.ts';
+import { recordFailedCall } from './failure.ts';
 import { sendCreate } from './send.ts';
 
 /** One run of an attempt's step. */
@@ -21,10 +21,11 @@ export interface AttemptRun {
   waitKey: string;
   /** Has the waiter follow an operation on the attempt's cluster, and wake the step with news. */
   follow(gkeOperation: string | undefined, until: { busyStatus: string; lane: Lane }): WaitStatus;
-  onSent(): void;
+  /** Tells of a change that has no event, and that may let another attempt start. */
+  onChange(): void;
 }
 
-type AttemptUses = Uses<'store' | 'gke' | 'waiter' | 'clock' | 'random' | 'log'>;
+type AttemptUses = Uses<'store' | 'gke' | 'waiter' | 'connections' | 'clock' | 'random' | 'log'>;
 
 const STAGES: Partial<Record<AttemptState, (uses: AttemptUses, run: AttemptRun) => Promise<Next>>> = {
   SENDING: sendCreate,
@@ -35,7 +36,7 @@ const STAGES: Partial<Record<AttemptState, (uses: AttemptUses, run: AttemptRun) 
 export async function stepAttempt(
   uses: AttemptUses,
   id: string,
-  { signal, wake, onSent }: { signal: AbortSignal; wake(): void; onSent(): void },
+  { signal, wake, onChange }: { signal: AbortSignal; wake(): void; onChange(clusterId: string): void },
 ): Promise<Next> {
   const { store, gke, waiter, log } = uses;
   const { attempt, team } = (await store.attemptWithTeam(id)) ?? {};
@@ -50,14 +51,20 @@ export async function stepAttempt(
     return waiter.follow(waitKey, { read, team, cluster: { location, gkeName, ...until } }, wake);
   };
   try {
-    return await stage(uses, { attempt, waitKey, follow, onSent, turn: (lane) => ({ lane, team, signal }) });
+    return await stage(uses, {
+      attempt,
+      waitKey,
+      follow,
+      onChange: () => onChange(clusterId),
+      turn: (lane) => ({ lane, team, signal }),
+    });
   } catch (error) {
-    // A failed call is not a failed attempt.
     if (!(error instanceof GkeError)) throw error;
     const lastError = answerOf(error);
     const level = attempt.lastError?.code === lastError.code ? 'debug' : 'warn';
     log[level]({ clusterId, gke: lastError }, 'A GKE call failed, and will be tried again');
-    await changeAttempt(store, attempt, (stored) => stored.state === state && Object.assign(stored, { lastError }));
+    await recordFailedCall(uses, attempt, lastError);
+    if (!attempt.lastError) onChange(clusterId);
     return 'back off';
   }
 }

@@ -2,8 +2,8 @@
 import { type ClusterDraft, noteCluster } from '../clusters/draft.ts';
 import { MINUTE } from '../model/duration.ts';
 import type { Failure } from '../model/failure.ts';
-import { machineTypesOf } from '../model/nodes.ts';
-import type { AttemptRecord, AttemptState } from '../model/records.ts';
+import { machineTypesOf, regionOf } from '../model/nodes.ts';
+import type { AttemptRecord, AttemptState, ClusterRecord } from '../model/records.ts';
 
 const COOLDOWN_MS = 10 * MINUTE;
 
@@ -18,6 +18,9 @@ const EVENT_OF_STATE = {
 
 export const nameOf = ({ gkeName, location }: Pick<AttemptRecord, 'gkeName' | 'location'>) =>
   `${gkeName} in ${location}`;
+
+/** Stands in a cooldown where a machine type would, for a subnet that creates have raced for. */
+export const subnetOf = ({ project, plan }: ClusterRecord): string => `subnet ${project}/${plan.subnet ?? 'default'}`;
 
 export function moveAttempt(draft: ClusterDraft, attempt: AttemptRecord, state: AttemptState, words: string): void {
   Object.assign(attempt, { state, stage: undefined, obstacle: undefined, lastError: undefined });
@@ -41,6 +44,9 @@ export function failAttempt(draft: ClusterDraft, attempt: AttemptRecord, error: 
   concludeAttempt(draft, attempt, error);
   moveAttempt(draft, attempt, 'BROKEN', `${error.code}: ${error.message}`);
   if (error.code === 'STOCKOUT') coolDown(draft, attempt);
+  if (attempt.diagnosis?.kind === 'subnet race') {
+    draft.change.coolDown(regionOf(attempt.location), subnetOf(draft.cluster), draft.change.now + COOLDOWN_MS);
+  }
 }
 
 /** Keeps how GKE ended an attempt that had already lost or timed out. It tells why that one was slow. */

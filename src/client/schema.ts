@@ -512,6 +512,8 @@ export interface components {
             limit: number;
             /** @description Whether a replica is driving the project now. */
             driven: boolean;
+            /** @description True while Google refuses Slipway's credentials. */
+            credentialsInvalid?: boolean;
         };
         /**
          * @description Who is asking.

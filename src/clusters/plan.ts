@@ -126,6 +126,7 @@ function planAttempts(
     locations,
     nodeLocations,
     nodeServiceAccount: defaultNodeAccount(settings, shape, team),
+    subnet: shape.subnetwork ?? shape.network,
     hedgeAfterMs: readDuration('hedgeAfter', request.hedgeAfter ?? '10m', { minMs: 0, maxMs: LONGEST_TIMEOUT_MS }),
     maxAttempts: request.maxAttempts ?? Math.max(3, locations.length),
     keepOnFailure: request.keepOnFailure ?? false,

@@ -1,6 +1,6 @@
 // The rules that follow from a cluster's stored state and the time. `editCluster` runs them around every change to it,
 // whoever makes it, so that an operation's end and its cluster's new state are always one transaction.
-import { lastFailure, nextAttemptAt, wantsAttempt } from '../attempts/fallback.ts';
+import { mostTellingFailure, nextAttemptAt, wantsAttempt } from '../attempts/fallback.ts';
 import { discardAttempt } from '../attempts/transitions.ts';
 import { failure } from '../model/failure.ts';
 import {
@@ -96,7 +96,7 @@ function settleCreate(draft: ClusterDraft, create: OperationRecord) {
     create.lastError = undefined;
     if (!create.work) completeCreate(draft, create);
   } else if (!cluster.chosen && !attempts.some(isUnderWay) && nextAttemptAt(draft) === undefined) {
-    failCreate(draft, create, lastFailure(draft) ?? failure('INTERNAL', 'No attempt could be made.'));
+    failCreate(draft, create, mostTellingFailure(draft) ?? failure('INTERNAL', 'No attempt could be made.'));
   }
   if (!wantsAttempt(draft, draft.change.now)) create.heldBy = undefined;
 }

@@ -2,17 +2,17 @@
 // that the sweep changes is intent.
 import { moveAttempt } from '../attempts/transitions.ts';
 import type { Uses } from '../dependencies.ts';
-import { verdictOn } from '../gke/failures.ts';
 import { ATTEMPT_LABEL, belongsTo, INSTANCE_LABEL } from '../gke/naming.ts';
 import type { ClusterAddress } from '../gke/project.ts';
 import { type GkeCluster, GkeError } from '../gke/transport.ts';
 import { formatDuration } from '../model/duration.ts';
 import { suffixOf } from '../model/ids.ts';
-import type { AttemptRecord } from '../model/records.ts';
+import type { AttemptRecord, ClusterRecord } from '../model/records.ts';
 import type { Step } from '../runtime/steps.ts';
 import { syncEvery } from './new-cluster.ts';
 import { changeAttempt } from './settle.ts';
 import { startDeletion } from './transitions.ts';
+import { GKE_WARNINGS, setWarning, warningOf } from './warnings.ts';
 
 type Listed = ClusterAddress & { cluster: GkeCluster };
 
@@ -25,7 +25,14 @@ export function createSweep(
   async function sweep() {
     // Read before the list, so that nothing newer than the list is missed from it.
     const held = await store.attemptsNotGone(project);
-    const { listed, find, covers } = await gke.listClusters(['status', 'resource_labels', 'create_time']);
+    const ready = new Map((await store.readyClusters(project)).map((cluster) => [cluster.chosen?.attemptId, cluster]));
+    const { listed, find, covers } = await gke.listClusters([
+      'status',
+      'status_message',
+      'conditions',
+      'resource_labels',
+      'create_time',
+    ]);
     const heldNames = new Set(held.map(({ location, gkeName }) => `${location}/${gkeName}`));
 
     for (const attempt of held.filter(
@@ -33,7 +40,7 @@ export function createSweep(
     )) {
       const cluster = find(attempt);
       if (!cluster) await orSkip(noticeVanished(uses, attempt));
-      else if (attempt.state === 'LIVE' && verdictOn(cluster).state === 'broken') await retireIfWarm(uses, attempt);
+      else if (isNews(ready.get(attempt.id), cluster)) await orSkip(noticeHealth(uses, attempt));
     }
 
     const unknown = new Set<string>();
@@ -81,13 +88,21 @@ async function noticeVanished(uses: Uses<'store' | 'gke'>, attempt: AttemptRecor
   });
 }
 
+/** Whether the list says otherwise of a ready cluster's health than its warnings do. */
+const isNews = (ready: ClusterRecord | undefined, listed: GkeCluster) =>
+  ready !== undefined &&
+  ready.warnings?.find(({ code }) => code !== 'UNREACHABLE')?.message !== warningOf(listed)?.message;
+
 /** A caller's broken cluster is the caller's to judge. A broken warm one is of use to nobody. */
-async function retireIfWarm(uses: Uses<'store'>, attempt: AttemptRecord) {
-  await changeAttempt(
-    uses.store,
-    attempt,
-    (_stored, draft) => draft.cluster.owner === 'pool' && startDeletion(draft, 'RETIRED'),
-  );
+async function noticeHealth({ store, gke }: Uses<'store' | 'gke'>, attempt: AttemptRecord) {
+  const cluster = await gke.findCluster({ lane: 'poll' }, attempt);
+  if (!cluster) return;
+  const warning = warningOf(cluster);
+  await changeAttempt(store, attempt, (_stored, draft) => {
+    if (draft.cluster.state !== 'READY') return;
+    for (const code of GKE_WARNINGS) setWarning(draft, code, warning?.code === code ? warning.message : undefined);
+    if (warning?.code === 'GKE_UNHEALTHY' && draft.cluster.owner === 'pool') startDeletion(draft, 'RETIRED');
+  });
 }
 
 async function reviveLateLander(uses: Uses<'store' | 'gke'>, attempt: AttemptRecord) {

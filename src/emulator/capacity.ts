@@ -1,3 +1,4 @@
+import type { Clock } from '../runtime/clock.ts';
 import type { Blueprint } from './blueprint.ts';
 import { isZone, regionOf } from './places.ts';
 import { type Ending, type Settings, settingsAt } from './settings.ts';
@@ -10,7 +11,8 @@ export interface Reservation {
 }
 
 /** Keeps running totals of what each project's clusters hold, so that a create costs the same however many exist. */
-export function createCapacity(settings: () => Settings) {
+export function createCapacity(settings: () => Settings, clock: Clock) {
+  const subnetsBusyUntil = new Map<string, number>();
   const totals = new Map<string, number>();
   const used = (account: string) => totals.get(account) ?? 0;
 
@@ -18,6 +20,17 @@ export function createCapacity(settings: () => Settings) {
     const total = used(account) + amount;
     if (total === 0) totals.delete(account);
     else totals.set(account, total);
+  }
+
+  /** Each cluster adds a range to its subnet, which takes one change at a time. */
+  function lostRace({ project, location, network, request, podRange }: Blueprint): Ending | undefined {
+    const { subnetBusyMs } = settings();
+    if (subnetBusyMs === 0 || !podRange.isAutomatic) return undefined;
+    const subnet = `projects/${project}/regions/${regionOf(location)}/subnetworks/${request.subnetwork || network}`;
+    if (clock.now() < (subnetsBusyUntil.get(subnet) ?? 0))
+      return { statusMessage: `The resource '${subnet}' is not ready.` };
+    subnetsBusyUntil.set(subnet, clock.now() + subnetBusyMs);
+    return undefined;
   }
 
   /** Refuses a create that a quota has no room for. */
@@ -39,8 +52,8 @@ export function createCapacity(settings: () => Settings) {
         ['CPUS', cpus, cpuQuota],
       ] as const) {
         const account = `${project} ${scope} ${resource}`;
-        const short = used(account) + amount - limit;
-        if (short > 0) throw quotaRefusal(resource, amount, short);
+        if (used(account) + amount > limit)
+          throw quotaRefusal(resource, { amount, limit, available: limit - used(account) });
         holdings.set(account, amount);
       }
     }
@@ -52,7 +65,9 @@ export function createCapacity(settings: () => Settings) {
 
     for (const [account, amount] of holdings) add(account, amount);
     return {
-      shortage: hasRoom ? (smallPodRange(blueprint) ?? stockout(blueprint, settings())) : fullNetwork(blueprint),
+      shortage: hasRoom
+        ? (lostRace(blueprint) ?? smallPodRange(blueprint) ?? stockout(blueprint, settings()))
+        : fullNetwork(blueprint),
       release() {
         for (const [account, amount] of holdings) add(account, -amount);
       },
@@ -62,10 +77,13 @@ export function createCapacity(settings: () => Settings) {
   return { reserve };
 }
 
-function quotaRefusal(resource: string, amount: number, short: number) {
+function quotaRefusal(
+  resource: string,
+  { amount, limit, available }: Record<'amount' | 'limit' | 'available', number>,
+) {
   return refusal(
     'PERMISSION_DENIED',
-    `Insufficient regional quota to satisfy request: resource "${resource}": request requires '${amount}.0' and is short '${short}.0'.`,
+    `Insufficient regional quota to satisfy request: resource "${resource}": request requires '${amount}.0' and is short '${amount - available}.0'. project has a quota of '${limit}.0' with '${available}.0' available.`,
   );
 }
 

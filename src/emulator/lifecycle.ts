@@ -40,7 +40,7 @@ interface Work {
 }
 
 export function createLifecycle({ clock, random, settings, inventory, operations, controlPlanes }: Dependencies) {
-  const capacity = createCapacity(settings);
+  const capacity = createCapacity(settings, clock);
 
   function jittered(durationMs: number): number {
     return Math.round(durationMs * (1 + settings().durationJitter * (2 * random() - 1)));
@@ -193,9 +193,14 @@ function remains({ error, statusMessage, clusterConditions = [] }: Ending): Clus
 }
 
 function running({ blueprint, cluster }: ClusterRecord, backed?: BackingCluster): Cluster {
+  const endpoint = backed?.endpoint ?? NO_ENDPOINT;
+  const endpoints = cluster.controlPlaneEndpointsConfig;
   return {
     status: 'RUNNING',
-    endpoint: backed?.endpoint ?? NO_ENDPOINT,
+    endpoint,
+    ...(endpoints && {
+      controlPlaneEndpointsConfig: { ...endpoints, dnsEndpointConfig: { ...endpoints.dnsEndpointConfig, endpoint } },
+    }),
     masterAuth: { clusterCaCertificate: backed?.caCertificate ?? '' },
     currentNodeCount: blueprint.nodes,
     nodePools: cluster.nodePools?.map((pool) => ({ ...pool, status: 'RUNNING' })),

@@ -75,6 +75,8 @@ export function createGkeModel({ clock, random, settings: initial = {}, backing 
     const request = copyFields(given);
     const target = resolveTarget(method, request);
     admit(target.project, current.requestsPerMinute);
+    if (fieldMask && current.refuseFieldMask)
+      throw refusal('INVALID_ARGUMENT', 'Request contains an invalid argument.');
     const mask = current.ignoreFieldMask || parseFieldMask(fieldMask);
     const fault = drawFault(current.faults, method, target.location, random) ?? {};
     const perform = () => {

@@ -42,8 +42,9 @@ export function resolveVersion(alias: string, channel: Channel | undefined, unsu
     alias === '-'
       ? defaultVersion
       : validVersions.find((valid) => alias === 'latest' || (alias.includes('.') && matches(valid, alias)));
-  if (!version) throw refusal('INVALID_ARGUMENT', `Master version "${alias}" is unsupported.`);
-  return version;
+  if (version) return version;
+  const offered = `must be one of "${channel}" channel supported versions [${validVersions.join(', ')}]`;
+  throw refusal('INVALID_ARGUMENT', `Master version ${channel ? offered : `"${alias}" is unsupported`}.`);
 }
 
 export function serverConfig(unsupported: string[] = []): ServerConfig {

@@ -1,5 +1,5 @@
-import type { Failure } from '../model/failure.ts';
-import { failureOfOperation } from './failures.ts';
+import type { Finding } from '../model/records.ts';
+import { diagnoseOperation } from './failures.ts';
 import type { GkeOperation } from './transport.ts';
 
 export interface Progress {
@@ -8,11 +8,11 @@ export interface Progress {
   progress?: number;
 }
 
-export type OperationStatus = ({ state: 'running' } & Progress) | { state: 'ended'; error?: Failure | undefined };
+export type OperationStatus = ({ state: 'running' } & Progress) | ({ state: 'ended' } & Partial<Finding>);
 
 export const statusOf = (operation: GkeOperation): OperationStatus =>
   operation.status === 'DONE'
-    ? { state: 'ended', error: failureOfOperation(operation) }
+    ? { state: 'ended', ...diagnoseOperation(operation) }
     : { state: 'running', ...progressOf(operation) };
 
 const STAGES = {

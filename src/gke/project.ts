@@ -1,9 +1,10 @@
 import { MINUTE, SECOND } from '../model/duration.ts';
+import type { GkeAnswer } from '../model/failure.ts';
 import { backoffMs } from '../runtime/backoff.ts';
 import type { Clock, Random } from '../runtime/clock.ts';
 import { byDeadline, TIMED_OUT } from '../runtime/deadline.ts';
 import type { Budget, Turn } from './budget.ts';
-import { isRateLimit } from './failures.ts';
+import { isAmbiguous, isRateLimit, isUnexplainedLimit, patienceWithCredentials } from './failures.ts';
 import { toMessage } from './messages.ts';
 import { statusOf } from './progress.ts';
 import { type GkeCluster, GkeError, type GkeMethod, type GkeTransport, GRPC } from './transport.ts';
@@ -39,6 +40,16 @@ export function createGkeProject(options: ProjectOptions) {
   const parentOf = (location: string) => `projects/${project}/locations/${location}`;
   const nameOf = ({ location, gkeName }: ClusterAddress) => `${parentOf(location)}/clusters/${gkeName}`;
   let rateLimitsInARow = 0;
+  let credentialsInvalidFrom = Number.POSITIVE_INFINITY;
+  let areCredentialsInvalid = false;
+  let takesFieldMask = true;
+
+  function noteCredentials(answer: GkeAnswer) {
+    const patienceMs = patienceWithCredentials(answer);
+    credentialsInvalidFrom =
+      patienceMs === undefined ? Number.POSITIVE_INFINITY : Math.min(credentialsInvalidFrom, clock.now() + patienceMs);
+    areCredentialsInvalid = clock.now() >= credentialsInvalidFrom;
+  }
 
   async function send<Method extends GkeMethod>(
     method: Method,
@@ -54,13 +65,18 @@ export function createGkeProject(options: ProjectOptions) {
       if (reply === TIMED_OUT)
         throw new GkeError(GRPC.DEADLINE_EXCEEDED, `${method} got no answer in ${timeoutMs / SECOND}s`);
       rateLimitsInARow = 0;
+      noteCredentials({ code: GRPC.OK, message: '' });
       onCall(method, GRPC.OK);
       return reply;
     } catch (error) {
       if (!(error instanceof GkeError)) throw error;
       onCall(method, error.code);
+      if (!isAmbiguous(error)) noteCredentials(error);
       if (error.details.retryAfterMs) budget.pause(Math.min(error.details.retryAfterMs, MINUTE));
-      else if (isRateLimit(error)) budget.pause(backoffMs(RATE_LIMIT_BACKOFF, ++rateLimitsInARow, random));
+      // A refused create may have met a limit of its own location, which is no reason to hold up everyone.
+      else if (isRateLimit(error) || (isUnexplainedLimit(error) && method !== 'CreateCluster')) {
+        budget.pause(backoffMs(RATE_LIMIT_BACKOFF, ++rateLimitsInARow, random));
+      }
       throw error;
     }
   }
@@ -70,7 +86,22 @@ export function createGkeProject(options: ProjectOptions) {
     return send(method, request, method === 'ListClusters' ? LIST_TIMEOUT_MS : READ_TIMEOUT_MS, fieldMask);
   }
 
+  /** Google documents the mask for all its APIs, but not that GKE takes it. */
+  async function list(fieldMask: string) {
+    const ask = (mask?: string) => read({ lane: 'poll' }, 'ListClusters', { parent: parentOf('-') }, mask);
+    if (!takesFieldMask) return ask();
+    return ask(fieldMask).catch(async (error) => {
+      if (!(error instanceof GkeError) || (error.code !== GRPC.INVALID_ARGUMENT && error.code !== GRPC.UNIMPLEMENTED))
+        throw error;
+      const whole = await ask();
+      takesFieldMask = false;
+      return whole;
+    });
+  }
+
   return {
+    areCredentialsInvalid: () => areCredentialsInvalid,
+
     /** Waits for the budget, and gives the call to make, so that the caller can record its intent in between. */
     async prepareCreate(turn: Turn) {
       await budget.take(turn);
@@ -103,12 +134,7 @@ export function createGkeProject(options: ProjectOptions) {
         'missing_zones',
         ...['name', 'location', 'zone', ...fields].map((field) => `clusters.${field}`),
       ];
-      const { clusters, missingZones } = await read(
-        { lane: 'poll' },
-        'ListClusters',
-        { parent: parentOf('-') },
-        fieldMask.join(),
-      );
+      const { clusters, missingZones } = await list(fieldMask.join());
       const listed = (clusters ?? []).map((cluster) => ({
         location: cluster.location || cluster.zone || '',
         gkeName: cluster.name ?? '',
@@ -123,10 +149,11 @@ export function createGkeProject(options: ProjectOptions) {
       };
     },
 
-    async validVersions(location: string): Promise<string[]> {
-      return (
-        (await read({ lane: 'confirm' }, 'GetServerConfig', { name: parentOf(location) })).validMasterVersions ?? []
-      );
+    async validVersions(location: string, channel: string | undefined): Promise<string[]> {
+      const { channels, validMasterVersions } = await read({ lane: 'confirm' }, 'GetServerConfig', {
+        name: parentOf(location),
+      });
+      return (channel ? channels?.find((each) => each.channel === channel)?.validVersions : validMasterVersions) ?? [];
     },
   };
 }

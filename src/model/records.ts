@@ -59,6 +59,8 @@ export interface AttemptPlan {
   nodeLocations?: string[] | undefined;
   /** For Autopilot, which has no node pools to name it on. */
   nodeServiceAccount?: string;
+  /** Its network and subnetwork, to tell which creates can race for one. Unset for GKE's default. */
+  subnet?: string | undefined;
   hedgeAfterMs: number;
   maxAttempts: number;
   keepOnFailure: boolean;
@@ -92,6 +94,19 @@ export type AttemptState = 'SENDING' | 'CREATING' | 'LIVE' | 'BROKEN' | 'DELETIN
 /** What keeps an unwanted attempt's cluster from going. */
 export type Obstacle = { kind: 'busy'; gkeOperation?: string | undefined } | { kind: 'unanswered create' };
 
+/** How far a failure is known to hold. `zone` is the attempt's own location, even if that is a region. */
+export type Reach = 'attempt' | 'zone' | 'region' | 'everywhere';
+
+export type Diagnosis =
+  | { kind: 'known' | 'unknown' | 'subnet race'; reach: Reach }
+  | { kind: 'quota in use'; reach: Reach; resource: string };
+
+/** A failure as its caller is told of it, and as the rules see it. */
+export interface Finding {
+  error: Failure;
+  diagnosis: Diagnosis;
+}
+
 export interface AttemptRecord {
   id: string;
   clusterId: string;
@@ -118,9 +133,12 @@ export interface AttemptRecord {
   progress?: number;
   /** Set while its calls are failing. */
   lastError?: GkeAnswer;
+  /** Since when they have failed with that code. */
+  failingSince?: number;
   access?: ClusterAccess;
   endedAt?: number;
   error?: Failure;
+  diagnosis?: Diagnosis;
   /** How GKE failed the create, after Slipway had given the attempt up. */
   lateError?: Failure;
   /** After a failure: the earliest start of the attempt that replaces it. */
@@ -142,7 +160,9 @@ export type AttemptSummary = Pick<
 /** What holds back a create's next attempt. */
 export type Limit =
   | { kind: 'team'; team: string; setting: 'maxClusters' | 'maxNodes' | 'maxCpus' | 'maxGpus'; max: number }
-  | { kind: 'project' | 'budget'; project: string; max: number };
+  | { kind: 'project' | 'budget'; project: string; max: number }
+  | { kind: 'quota'; resource: string; location: string }
+  | { kind: 'subnet' };
 
 export interface OperationRecord {
   id: string;

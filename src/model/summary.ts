@@ -43,6 +43,9 @@ export const Summary = Type.Object(
           used: Count('GKE calls in the last minute.'),
           limit: Count('The most allowed in a minute.'),
           driven: Type.Boolean({ description: 'Whether a replica is driving the project now.' }),
+          credentialsInvalid: Type.Optional(
+            Type.Boolean({ description: "True while Google refuses Slipway's credentials." }),
+          ),
         },
         { title: 'Budget', description: "A project's use of its GKE request budget." },
       ),

@@ -1,6 +1,6 @@
 // Puts into words what an open operation is waiting for.
 
-import { lastFailure } from '../attempts/fallback.ts';
+import { mostTellingFailure } from '../attempts/fallback.ts';
 import { formatDuration } from '../model/duration.ts';
 import { type Failure, failure } from '../model/failure.ts';
 import {
@@ -46,6 +46,8 @@ export function advance(operation: OperationRecord, progress: number | undefined
 
 function wordsOf(limit: Limit): string {
   if (limit.kind === 'team') return `room in team ${limit.team} (${limit.setting} is ${limit.max})`;
+  if (limit.kind === 'quota') return `${limit.resource} in ${limit.location}, which other clusters are using up`;
+  if (limit.kind === 'subnet') return 'its turn at a subnet that creates have raced for';
   if (limit.kind === 'project') return `room in project ${limit.project} (maxClusters is ${limit.max})`;
   return `the GKE request budget of project ${limit.project} (${limit.max} a minute)`;
 }
@@ -73,7 +75,7 @@ function describeAttempts(family: ClusterFamily, create: OperationRecord) {
   } else {
     create.message = `Waiting for ${limit ?? (create.state === 'QUEUED' ? 'its turn' : 'the next attempt')}`;
   }
-  if (underWay.length === 0 || !create.lastError) create.lastError = lastFailure(family)?.gke;
+  if (underWay.length === 0 || !create.lastError) create.lastError = mostTellingFailure(family)?.gke;
 }
 
 export function describeWork(operation: OperationRecord): void {

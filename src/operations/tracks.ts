@@ -1,7 +1,7 @@
 // Tracks follow GKE operations that others started. They never write to GKE.
 import { allowedProject, readTimeout } from '../clusters/plan.ts';
 import type { Uses } from '../dependencies.ts';
-import { failureOfCall } from '../gke/failures.ts';
+import { diagnoseCall, failureOfCall, patienceWithCredentials } from '../gke/failures.ts';
 import type { Requester } from '../model/caller.ts';
 import type { TrackRequest } from '../model/operation.ts';
 import { isOpen, type OperationRecord } from '../model/records.ts';
@@ -57,6 +57,8 @@ export async function stepTrack(
       if (status.state === 'unreadable') return finish(failed(failureOfCall(status.error)));
       if (status.state === 'ended')
         return finish(status.error ? failed(status.error) : succeeded('The GKE operation succeeded'));
+      if (status.lastError && patienceWithCredentials(status.lastError) === 0)
+        return finish(failed(diagnoseCall(status.lastError).error));
       if (status.stage) stored.message = `Waiting for GKE: ${status.stage}`;
       stored.lastError = status.lastError;
       return advance(stored, status.progress);

@@ -1,7 +1,7 @@
 import { setMaxListeners } from 'node:events';
 import type { Logger } from 'pino';
 import { LeaseLost } from '../store/database.ts';
-import type { Lease, Leases } from '../store/leases.ts';
+import type { DriverReport, Lease, Leases } from '../store/leases.ts';
 import type { Clock } from './clock.ts';
 import { runTicker } from './ticker.ts';
 
@@ -19,8 +19,7 @@ export interface HeldLease {
 }
 
 export interface Leader {
-  /** Stored with each renewal, for every replica to report. */
-  callsInLastMinute(): number;
+  report(): DriverReport;
   stop(): Promise<void>;
 }
 
@@ -73,8 +72,7 @@ export async function leadWhileLeased(
     const askedAt = clock.now();
     if (leading) {
       const { lease, leader } = leading;
-      const isKept =
-        askedAt < validUntil && (await leases.renewLease(lease, times.durationMs, leader.callsInLastMinute()));
+      const isKept = askedAt < validUntil && (await leases.renewLease(lease, times.durationMs, leader.report()));
       if (isKept && clock.now() < validUntil) validUntil = askedAt + times.durationMs;
       else {
         log.warn("Lost the project's lease");

@@ -1,7 +1,13 @@
-// The two ways that a waiting create gets an attempt. Limits are checked again under a lock, since other projects'
+// The ways that a waiting create gets an attempt. Limits are checked again under a lock, since other projects'
 // drivers admit for the same teams.
 
-import { type Cooldown, causeOfNextAttempt, nextLocation, wantsAttempt } from '../attempts/fallback.ts';
+import {
+  attemptsAwaitingQuota,
+  type Cooldown,
+  causeOfNextAttempt,
+  nextLocation,
+  wantsAttempt,
+} from '../attempts/fallback.ts';
 import { moveAttempt } from '../attempts/transitions.ts';
 import type { ClusterDraft } from '../clusters/draft.ts';
 import { changeCluster, editCluster } from '../clusters/settle.ts';
@@ -50,6 +56,28 @@ export function startAttempt(
   });
 }
 
+/** Sends again an attempt that GKE refused for quota. It never landed, so it keeps its name and uses up no other. */
+export function resendAttempt(
+  uses: Uses<'settings' | 'store'>,
+  { id, clusterId }: AttemptRecord,
+): Promise<AttemptRecord | undefined> {
+  return changeCluster(uses.store, clusterId, (draft) => {
+    const refused = attemptsAwaitingQuota(draft).find((attempt) => attempt.id === id);
+    if (!refused) return undefined;
+    const { project, location, gkeName, cause, nodes } = refused;
+    draft.attempts.splice(draft.attempts.indexOf(refused), 1);
+    const attempt = { id, clusterId, project, location, gkeName, cause, nodes, startedAt: draft.change.now };
+    return admit(uses, draft, { ...attempt, state: 'SENDING' }, 'sent again, since its quota may have room now');
+  });
+}
+
+/** Lets the create fail, since nothing of Slipway's holds the quota that it was waiting for. */
+export const stopAwaitingQuota = ({ store }: Uses<'store'>, clusterId: string) =>
+  changeCluster(store, clusterId, (draft) => {
+    for (const attempt of attemptsAwaitingQuota(draft))
+      attempt.diagnosis = { kind: 'known', reach: attempt.diagnosis?.reach ?? 'region' };
+  });
+
 export const isClaimable = (member: ClusterRecord, { pool }: ClusterRecord, now: number): boolean =>
   member.state === 'READY' && isFromPool(member, pool) && now < (member.expiresAt ?? 0);
 
@@ -84,7 +112,12 @@ export function claimAttempt(
   );
 }
 
-function admit({ settings }: Uses<'settings'>, draft: ClusterDraft, attempt: AttemptRecord): AttemptRecord {
+function admit(
+  { settings }: Uses<'settings'>,
+  draft: ClusterDraft,
+  attempt: AttemptRecord,
+  words = WORDS_OF_CAUSE[attempt.cause],
+): AttemptRecord {
   const { team } = draft.cluster;
   // The project's own limit needs no lock: only its driver admits, and one at a time.
   if (hasTeamLimits(settings, team)) {
@@ -93,7 +126,7 @@ function admit({ settings }: Uses<'settings'>, draft: ClusterDraft, attempt: Att
     });
   }
   draft.attempts.push(attempt);
-  moveAttempt(draft, attempt, attempt.state, WORDS_OF_CAUSE[attempt.cause]);
+  moveAttempt(draft, attempt, attempt.state, words);
   const create = openOperation(draft, 'CREATE_CLUSTER');
   if (create)
     Object.assign(create, { state: 'RUNNING', startedAt: create.startedAt ?? draft.change.now, heldBy: undefined });

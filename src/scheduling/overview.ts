@@ -13,7 +13,13 @@ export async function readBudgets(
   const reports = await store.leaseReports();
   return projectsOf(settings, team).map((project) => {
     const report = reports.find((each) => each.project === project && each.isHeld);
-    return { project, used: report?.calls ?? 0, limit: settings.requestsPerMinute, driven: report !== undefined };
+    return {
+      project,
+      used: report?.calls ?? 0,
+      limit: settings.requestsPerMinute,
+      driven: report !== undefined,
+      credentialsInvalid: report?.credentialsInvalid || undefined,
+    };
   });
 }
 

@@ -86,13 +86,18 @@ export function startDriver(service: Dependencies, held: HeldLease, times: Times
   const clusters = run(stepCluster);
   const operations = run(stepOperation);
   const attempts: Steps = run((id, signal) =>
-    stepAttempt(uses, id, { signal, wake: () => attempts.wake(id), onSent: admit }),
+    stepAttempt(uses, id, { signal, wake: () => attempts.wake(id), onChange: reconsider }),
   );
   const tracks: Steps = run((id) => stepTrack(uses, id, () => tracks.wake(id)));
   const syncs = run((id, signal) => stepSync(uses, id, signal));
   const tasks = run((id, signal) =>
     stepTask(uses, id, { signal, restartSync: (clusterId) => restart(syncs, clusterId) }),
   );
+
+  function reconsider(clusterId: string) {
+    clusters.wake(clusterId);
+    admit();
+  }
 
   /** Keeps a cluster's expiry and its time to hedge, and starts the steps that its state calls for. */
   async function stepCluster(id: string): Promise<Next> {
@@ -137,8 +142,8 @@ export function startDriver(service: Dependencies, held: HeldLease, times: Times
 
   function route({ type, clusterId, operationId, attemptId, team, ...event }: EventRecord) {
     if (type === 'DATABASE_REWOUND') resyncs.wake(project);
-    // A team's limits span projects.
-    if (type === 'ATTEMPT_GONE') admit();
+    // A team's limits span projects. An accepted create lets the next that waits for quota try.
+    if (type === 'ATTEMPT_GONE' || (type === 'ATTEMPT_CREATING' && queue.awaitsQuota())) admit();
     if (event.project !== project) return;
     // An attempt that is given up leaves the budget's line.
     if (attemptId && (type === 'ATTEMPT_DELETING' || type === 'ATTEMPT_GONE')) restart(attempts, attemptId);
@@ -156,7 +161,7 @@ export function startDriver(service: Dependencies, held: HeldLease, times: Times
   sweeps.wake(project);
 
   return {
-    callsInLastMinute: uses.budget.callsInLastMinute,
+    report: () => ({ calls: uses.budget.callsInLastMinute(), credentialsInvalid: uses.gke.areCredentialsInvalid() }),
     async stop() {
       unsubscribe();
       await Promise.all(started.map(({ stop }) => stop()));

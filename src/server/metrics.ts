@@ -110,9 +110,11 @@ async function renderStored(uses: Uses<'store' | 'settings' | 'pools' | 'clock' 
 
   const budget = gauge('gke_budget_used_ratio', 'The share of the request budget used in the last minute.', 'project');
   const isDriven = gauge('project_driven', 'Whether a replica is driving the project.', 'project');
-  for (const { project, used, limit, driven } of await readBudgets(uses)) {
+  const isRefused = gauge('credentials_invalid', "Whether Google refuses Slipway's credentials.", 'project');
+  for (const { project, used, limit, driven, credentialsInvalid = false } of await readBudgets(uses)) {
     budget.set({ project }, used / limit);
     isDriven.set({ project }, Number(driven));
+    isRefused.set({ project }, Number(credentialsInvalid));
   }
 
   const warm = gauge('warm_pool_clusters', "A warm pool's clusters: wanted, ready or provisioning.", 'pool', 'state');

@@ -20,6 +20,13 @@ export interface Outage {
   drivenSinceMs: number;
 }
 
+/** What a driver stores with each renewal, for every replica to report. */
+export interface DriverReport {
+  /** GKE calls in the last minute. */
+  calls: number;
+  credentialsInvalid: boolean;
+}
+
 export type Leases = ReturnType<typeof createLeases>;
 
 /** In driven time: well past the longest wait that an outage earns. */
@@ -63,6 +70,7 @@ export function createLeases(database: Database, health: WriteHealth) {
         expires_at: time + durationMs,
         outages: JSON.stringify(outages),
         calls_last_minute: 0,
+        has_bad_credentials: 0,
       };
       const write = last
         ? update(last).where('expires_at', '=', last.expires_at).set(row).returning('epoch')
@@ -79,14 +87,15 @@ export function createLeases(database: Database, health: WriteHealth) {
     },
 
     /** False if it has run out: a renewal that was held up by an outage must not hide that outage. */
-    async renewLease(lease: Lease, durationMs: number, callsLastMinute: number): Promise<boolean> {
+    async renewLease(lease: Lease, durationMs: number, report: DriverReport): Promise<boolean> {
       await health.confirm();
       const renewal = update(lease)
         .where('expires_at', '>', now())
         .set((row) => ({
           renewed_at: now(),
           expires_at: row(now(), '+', durationMs),
-          calls_last_minute: callsLastMinute,
+          calls_last_minute: report.calls,
+          has_bad_credentials: Number(report.credentialsInvalid),
         }));
       return (await health.watch(renewal.executeTakeFirst())).numUpdatedRows > 0n;
     },
@@ -98,7 +107,12 @@ export function createLeases(database: Database, health: WriteHealth) {
 
     async leaseReports() {
       const [rows, time] = [await db.selectFrom('leases').selectAll().execute(), await databaseTime()];
-      return rows.map((row) => ({ project: row.project, isHeld: row.expires_at > time, calls: row.calls_last_minute }));
+      return rows.map((row) => ({
+        project: row.project,
+        isHeld: row.expires_at > time,
+        calls: row.calls_last_minute,
+        credentialsInvalid: row.has_bad_credentials === 1,
+      }));
     },
   };
 }

@@ -101,6 +101,16 @@ export function createReads(db: Db) {
     attemptsNotGone: async (project: string) =>
       (await attempts().where('project', '=', project).where(NOT_GONE).execute()).map(parse<AttemptRecord>),
 
+    async attemptsGoneSince(project: string, since: number) {
+      const gone = attempts().where(sql<boolean>`state = 'GONE'`).where('project', '=', project);
+      return (await gone.where('running_since', '>=', since).execute()).map(parse<AttemptRecord>);
+    },
+
+    readyClusters: async (project: string) =>
+      (await clusters().select('document').where('project', '=', project).where('state', '=', 'READY').execute()).map(
+        parse<ClusterRecord>,
+      ),
+
     operation: async (id: string) => maybe<OperationRecord>((await operationById(id))[0]),
 
     async versionedOperation(id: string) {

@@ -85,6 +85,7 @@ export interface Tables {
     claimed_at: number;
     outages: string;
     calls_last_minute: number;
+    has_bad_credentials: number;
   };
   tallies: { period_ms: number; at: number; team: string; metric: string; detail: string; amount: number };
 }

@@ -3,7 +3,7 @@ import type { Connection } from '../kube/api/transport.ts';
 import { connectToCluster, type KubeClient } from '../kube/client.ts';
 import { KubeFailure } from '../kube/failure.ts';
 import type { ClusterAccess } from '../model/records.ts';
-import type { Clock, Random } from '../runtime/clock.ts';
+import type { Random } from '../runtime/clock.ts';
 
 export type Connections = ReturnType<typeof createConnections>;
 

@@ -23,7 +23,7 @@ const REFUSED = [
   ],
   [{ ...one, initialClusterVersion: '1.31.2-gke.100' }, 'Master version "1.31.2-gke.100" is unsupported.'],
   [{ ...one, initialClusterVersion: '1.3' }, 'unsupported'],
-  [{ ...one, initialClusterVersion: '1.36', releaseChannel: { channel: 'STABLE' } }, 'unsupported'],
+  [{ ...one, initialClusterVersion: '1.36', releaseChannel: { channel: 'STABLE' } }, 'must be one of'],
   [{ autopilot: { enabled: true } }, 'must be regional'],
   [{ ...one, locations: ['us-east1-b'] }, 'not a zone of region "us-west1"'],
   [{ ...one, ipAllocationPolicy: { clusterIpv4CidrBlock: '21' } }, 'CIDR'],

@@ -62,6 +62,7 @@ const FAILURES = {
   'a bad request': {
     fault: refusing('CreateCluster', 3, 'Auto_upgrade cannot be false when release_channel REGULAR is set.'),
     code: 'INVALID_ARGUMENT',
+    next: 'sibling',
   },
   'an organization policy': {
     fault: refusing('CreateCluster', 9, 'Operation denied by custom org policy: ["customConstraints/custom.noSpot"]'),
@@ -76,19 +77,23 @@ const FAILURES = {
       error: { code: 13, message: 'All cluster resources were brought up, but: only 2 nodes out of 3 have registered' },
     }),
     code: 'BRING_UP_FAILED',
-    next: 'sibling',
+    next: 'elsewhere',
   },
   'a race on a subnet': {
     fault: ending({ statusMessage: "The resource 'projects/demo/regions/us-west1/subnetworks/default' is not ready." }),
     code: 'BRING_UP_FAILED',
-    next: 'sibling',
+    next: 'elsewhere',
   },
   'a clean operation with a broken cluster': {
     fault: { method: 'CreateCluster', cluster: { status: 'ERROR', statusMessage: 'Failed to create cluster' } },
     code: 'BRING_UP_FAILED',
-    next: 'sibling',
+    next: 'elsewhere',
   },
-  'an error with no code': { fault: ending({ error: { message: 'something new' } }), code: 'GKE_ERROR' },
+  'an error with no code': {
+    fault: ending({ error: { message: 'something new' } }),
+    code: 'BRING_UP_FAILED',
+    next: 'elsewhere',
+  },
 };
 
 const BLOCKER = 'operation-1700000000000-0a1b2c3d';
@@ -98,6 +103,8 @@ const RIDDEN_OUT = {
     8,
     "Quota exceeded for quota metric 'Requests' and limit 'Requests per minute'",
   ),
+  'a rate limit that looks like a denial': refusing('CreateCluster', 7, 'Rate Limit Exceeded'),
+  'a busy cluster, in words that name no operation': refusing('DeleteCluster', 9, 'The cluster is being repaired.'),
   'too many operations': refusing(
     'CreateCluster',
     8,

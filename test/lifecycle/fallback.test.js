@@ -77,14 +77,14 @@ t.test('a quota failure skips the sibling zones', async (t) => {
   ]);
 });
 
-t.test('a failed bring-up is tried again up to maxAttempts, and the last failure is the error', async (t) => {
+t.test('a failed bring-up is tried again, until two fail in the same words', async (t) => {
   const { createAndFinish, clock, namesInGke, clusterOf } = await setUp(t, { gke: { faults: [NODES_NEVER_JOIN] } });
   const create = await createAndFinish({ locations: [A, B] });
   t.same(
     create.attempts.map(({ location }) => location),
-    [A, B, A],
+    [A, B],
   );
-  t.equal(new Set(create.attempts.map(({ gkeName }) => gkeName)).size, 3);
+  t.equal(new Set(create.attempts.map(({ gkeName }) => gkeName)).size, 2);
   t.match(create, { state: 'FAILED', error: { code: 'BRING_UP_FAILED', retryable: true, gke: { code: 13 } } });
 
   await clock.advance(2 * MINUTE);
@@ -100,13 +100,15 @@ t.test('maxAttempts 1 turns off fallback and hedging', async (t) => {
 });
 
 t.test('a final failure of a hedge does not end the healthy attempt beside it', async (t) => {
-  const faults = [{ method: 'CreateCluster', location: B, error: { code: 3, message: 'No such subnetwork' } }];
+  const faults = [
+    { method: 'CreateCluster', location: B, error: { code: 7, message: 'Required "compute.networks.get" permission' } },
+  ];
   const { createAndFinish } = await setUp(t, { gke: { faults } });
   const create = await createAndFinish({ locations: [A, B, EAST], hedgeAfter: '1m' });
   t.equal(create.state, 'SUCCEEDED');
   t.same(outcomesOf(create), [
     [A, 'FIRST', undefined],
-    [B, 'HEDGE', 'INVALID_ARGUMENT'],
+    [B, 'HEDGE', 'PERMISSION_DENIED'],
   ]);
 });
 

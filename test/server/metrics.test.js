@@ -123,6 +123,7 @@ t.test('each alert fires on its own trouble alone, and none fires in health', ne
     SlipwayDown: { database_up: '1x10 stale' },
     SlipwayDatabaseDown: { database_up: '0x60' },
     SlipwayProjectNotDriven: { 'project_driven{project="demo"}': '0x60' },
+    SlipwayCredentialsInvalid: { 'credentials_invalid{project="demo"}': '1x60' },
     SlipwayCreatesFailing: { [creates('FAILED')]: '0+5x60' },
     SlipwayCleanupStuck: { cleanup_age_seconds: '3000+60x60' },
     SlipwayUnknownClusters: { 'unknown_clusters{project="demo"}': '2x60' },

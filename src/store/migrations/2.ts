@@ -11,6 +11,7 @@ export const schema = (id: string): string => `
     create table synced_objects (
       cluster_id ${id} not null references clusters on delete cascade, key ${id} not null,
       suspended_by text, document text not null, primary key (cluster_id, key));
+    create index attempts_by_end on attempts (project, running_since) where state = 'GONE';
     create index operations_open_by_cluster on operations (cluster_id, id) where ended_at is null;
 
     alter table attempts add column max_cpus bigint not null default 0;
@@ -21,6 +22,7 @@ export const schema = (id: string): string => `
 
     alter table leases add column claimed_at bigint not null default 0;
     alter table leases add column outages text not null default '[]';
+    alter table leases add column has_bad_credentials integer not null default 0;
     update leases set claimed_at = renewed_at;
     update leases
       set outages = '[{"endedAt":' || renewed_at || ',"durationMs":' || (expiry_paused_until - renewed_at) || ',"drivenSinceMs":0}]'
@@ -106,9 +108,19 @@ function upgradeCluster({ plan: { shape, ...plan }, ...cluster }: Old) {
   return { ...cluster, owner: cluster.pool ? 'pool' : 'nobody', plan: { ...plan, pools: cluster.pool ? pools : [] } };
 }
 
+/** How far format 1 took each failure to reach, so that a create under way goes on as it would have. */
+const REACH_OF_CODE: Record<string, string> = {
+  STOCKOUT: 'zone',
+  UNSUPPORTED_VERSION: 'zone',
+  QUOTA_EXCEEDED: 'region',
+  BRING_UP_FAILED: 'attempt',
+};
+
 function upgradeAttempt({ maxNodes: _counted, trouble, stage, ...attempt }: Old, pools: Old[]) {
   const nodes = { zoneCount: attempt.location.split('-').length > 2 ? 1 : 3, pools };
-  const upgraded = { ...attempt, nodes, lastError: trouble };
+  const { code, message = '' } = attempt.error ?? {};
+  const reach = code === 'INVALID_ARGUMENT' && message.includes(attempt.location) ? 'zone' : REACH_OF_CODE[code];
+  const upgraded = { ...attempt, nodes, lastError: trouble, diagnosis: reach && { kind: 'known', reach } };
   if (attempt.state !== 'DELETING') return { ...upgraded, stage };
   if (stage?.includes('may yet land')) return { ...upgraded, obstacle: { kind: 'unanswered create' } };
   if (!stage?.includes('busy')) return upgraded;

@@ -29,10 +29,10 @@ export function testLeases(t, { open, isShared, newDatabase }) {
       /Another replica is driving demo/,
     );
     t.equal(await store.lastEventId(), 1);
-    t.equal(await store.renewLease(first, MINUTE, 0), false);
+    t.equal(await store.renewLease(first, MINUTE, { calls: 0, credentialsInvalid: false }), false);
     await store.releaseLease(first);
-    t.equal(await store.renewLease(second, MINUTE, 7), true);
-    t.same(await store.leaseReports(), [{ project: 'demo', isHeld: true, calls: 7 }]);
+    t.equal(await store.renewLease(second, MINUTE, { calls: 7, credentialsInvalid: false }), true);
+    t.same(await store.leaseReports(), [{ project: 'demo', isHeld: true, calls: 7, credentialsInvalid: false }]);
   });
 
   t.test('a lease knows the latest outages, and how long the project was driven since each', async (t) => {
@@ -40,7 +40,7 @@ export function testLeases(t, { open, isShared, newDatabase }) {
     let lease = await store.claimLease('demo', 30 * MINUTE);
     async function driveThenFail(drivenMinutes, downMinutes) {
       await pass(drivenMinutes * MINUTE);
-      if (drivenMinutes > 0) await store.renewLease(lease, MINUTE, 0);
+      if (drivenMinutes > 0) await store.renewLease(lease, MINUTE, { calls: 0, credentialsInvalid: false });
       await store.releaseLease(lease);
       await pass(downMinutes * MINUTE);
       lease = await store.claimLease('demo', 30 * MINUTE);
@@ -56,7 +56,7 @@ export function testLeases(t, { open, isShared, newDatabase }) {
     const { store, pass } = await openWithTime(t);
     const lease = await store.claimLease('demo', MINUTE);
     await pass(3 * MINUTE);
-    t.equal(await store.renewLease(lease, MINUTE, 0), false);
+    t.equal(await store.renewLease(lease, MINUTE, { calls: 0, credentialsInvalid: false }), false);
     await store.releaseLease(lease);
     t.same(minutesOf(await store.claimLease('demo', MINUTE)), [[3, 0]]);
   });
@@ -86,7 +86,7 @@ export function testLeases(t, { open, isShared, newDatabase }) {
     await store.change((change) => {
       change.emit(event('slow'));
       change.requireUnderLock('any', async () => {
-        t.equal(await store.renewLease(lease, MINUTE, 0), true);
+        t.equal(await store.renewLease(lease, MINUTE, { calls: 0, credentialsInvalid: false }), true);
         await store.releaseLease(lease);
         t.equal(await other.claimLease('demo', MINUTE), undefined);
       });
