@@ -1,6 +1,6 @@
 import { type Command, Option } from 'commander';
 import { addCreateFlags } from './create-flags.ts';
-import { append, list, upperCase } from './flag-values.ts';
+import { append, list, upperCase, wholeNumber } from './flag-values.ts';
 
 const CLUSTER = 'an id or a name';
 const ASYNC = ['--async', "print the operation's id, and don't wait"] as const;
@@ -8,8 +8,9 @@ const QUIET = ['-q, --quiet', 'show no progress'] as const;
 const KEY = ['--idempotency-key <key>', 'make a rerun give the same operation'] as const;
 
 const RUN_EPILOGUE = `
-The command gets KUBECONFIG, SLIPWAY_CLUSTER_ID and SLIPWAY_CLUSTER_NAME. No
-shell reads it. While it runs, heartbeats renew --ttl (default: 5m).
+The command gets KUBECONFIG, SLIPWAY_CLUSTER_ID, SLIPWAY_CLUSTER_NAME and
+SLIPWAY_GKE_PROJECT, _LOCATION and _NAME. No shell reads it. While it runs,
+heartbeats renew --ttl (default: 5m).
 
 Exit codes: the command's own, 128+n after signal n, 124 the create timed out,
 125 no cluster, 126 not executable, 127 no such command, 2 bad usage.`;
@@ -37,7 +38,11 @@ export function addClientCommands(program: Command): void {
       .addOption(connectTimeoutOption());
   const command = (name: string, about: string) => plain(name, about).addOption(outputOption());
 
-  addCreateFlags(plain('run', 'create a cluster, run a command against it, and delete it').option(...QUIET))
+  const run = plain('run', 'create a cluster, run a command against it, and delete it')
+    .option('--keep-failed <duration>', 'if the command fails, keep the cluster this long')
+    .option('--diagnostics <folder>', 'if the command fails, save nodes, events, unready pods and their logs')
+    .option(...QUIET);
+  addCreateFlags(run)
     .usage('[options] -- <command...>')
     .argument('<command...>', 'the program and its arguments')
     .passThroughOptions()
@@ -51,6 +56,15 @@ export function addClientCommands(program: Command): void {
     .option(...KEY)
     .option('--dry-run', 'print what GKE would be sent, and create nothing');
   addCreateFlags(create).action(async (name, flags) => (await import('./create.ts')).create(name, flags));
+
+  program
+    .command('import')
+    .description('print a gcloud command as a request file for -f; it needs gcloud, and no service')
+    .usage('[options] -- gcloud container clusters create NAME [flags]')
+    .argument('<command...>', 'it runs with no credentials, and calls only a listener on loopback')
+    .addOption(outputOption())
+    .passThroughOptions()
+    .action(async (words, flags) => (await import('./gcloud/import.ts')).importCommand(words, flags));
 
   command('get', 'show a cluster or an operation')
     .argument('<cluster>', `${CLUSTER}, or an operation's id`)
@@ -79,7 +93,9 @@ export function addClientCommands(program: Command): void {
     .action(async (cluster, flags) => (await import('./change.ts')).extend(cluster, flags));
 
   command('delete', 'delete clusters, and wait until they are gone')
-    .argument('<cluster...>', 'ids or names')
+    .argument('[cluster...]', 'ids or names')
+    .option('-l, --selector <key=value,...>', "in place of names: your team's clusters with all of these labels", list)
+    .option('--dry-run', 'list what would be deleted')
     .option('--ignore-not-found', 'take an unknown cluster as deleted')
     .option('--timeout <duration>', 'for the wait; the service goes on deleting')
     .option(...ASYNC)
@@ -89,7 +105,15 @@ export function addClientCommands(program: Command): void {
   command('kubeconfig', "print a cluster's kubeconfig")
     .argument('<cluster>', CLUSTER)
     .addOption(new Option('--auth <form>', 'gcloud holds no secret').choices(['token', 'gcloud']))
-    .action(async (cluster, flags) => (await import('./read.ts')).kubeconfig(cluster, flags));
+    .option('--output-path <file>', 'write it to a file that only you can read')
+    .option('--merge', 'add it to your kubeconfig, or to --output-path, as the current context')
+    .action(async (cluster, flags) => (await import('./kubeconfig.ts')).kubeconfig(cluster, flags));
+
+  plain('shell', 'open a shell, or run a command, with KUBECONFIG set; it deletes nothing')
+    .usage('[options] <cluster> [-- <command...>]')
+    .argument('<cluster>', CLUSTER)
+    .argument('[command...]', 'the program and its arguments (default: $SHELL)')
+    .action(async (cluster, words, flags) => (await import('./run/shell.ts')).shell(cluster, words, flags));
 
   command('apply', 'apply manifests, and wait until they are ready')
     .argument('<cluster>', CLUSTER)
@@ -102,4 +126,27 @@ export function addClientCommands(program: Command): void {
     .option(...QUIET)
     .option(...KEY)
     .action(async (cluster, flags) => (await import('./change.ts')).apply(cluster, flags));
+
+  command('events', 'show what happened, oldest first')
+    .argument('[cluster]', `${CLUSTER}, or an operation's id (default: all)`)
+    .option('--limit <number>', 'how many of the latest to show', wholeNumber, 100)
+    .action(async (reference, flags) => (await import('./read.ts')).events(reference, flags));
+
+  command('cancel', 'stop an operation; a cancelled create deletes its cluster')
+    .argument('<operation>', 'its id')
+    .action(async (id, flags) => (await import('./change.ts')).cancel(id, flags));
+
+  command('abandon', "give up deleting a cluster that GKE won't let go; for admins")
+    .argument('<cluster>', CLUSTER)
+    .action(async (cluster, flags) => (await import('./change.ts')).abandon(cluster, flags));
+
+  command('versions', 'list the versions that GKE offers, newest first')
+    .option('--project <id>', "the Google Cloud project (default: your team's first)")
+    .option('--location <zone>', "a zone or a region (default: the service's first)")
+    .option('--channel <channel>', 'rapid, regular, stable, extended or none (default: all)', upperCase)
+    .action(async (flags) => (await import('./read.ts')).versions(flags));
+
+  command('whoami', 'show the name, team and role that the service knows you by').action(async (flags) =>
+    (await import('./read.ts')).whoami(flags),
+  );
 }

@@ -21,7 +21,7 @@ function reportSetback({ cause, failures }: Setback) {
 /** Whoever names a server expects one there, so its silence is taken for a restart. At the default address it is not. */
 export async function connect(flags: ClientFlags): Promise<Client> {
   const { server, connectTimeout } = flags;
-  const timeoutMs = connectTimeout ? await durationOfFlag('--connect-timeout', connectTimeout, 0) : RESTART_MS;
+  const timeoutMs = connectTimeout ? durationOfFlag('--connect-timeout', connectTimeout, { minMs: 0 }) : RESTART_MS;
   const onWait = (cause: string) =>
     say(`The service is unavailable (${cause}). Trying again for up to ${timeoutMs / 1000}s (--connect-timeout).`);
   return createClient({

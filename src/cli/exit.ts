@@ -35,6 +35,7 @@ function exitCodeOf(error: unknown): number {
 }
 
 function adviceOn(error: unknown): string {
+  if (error instanceof OperationError && error.operation.error?.advice) return `\n${error.operation.error.advice}`;
   if (error instanceof UnreachableError) return ' Check --server or SLIPWAY_SERVER, and that the service is running.';
   const isUnknownCaller = error instanceof RefusedError && error.problem.code === 'UNAUTHENTICATED';
   return isUnknownCaller ? ' Check SLIPWAY_TOKEN, SLIPWAY_TOKEN_FILE or SLIPWAY_OIDC_AUDIENCE.' : '';

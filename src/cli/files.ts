@@ -9,7 +9,7 @@ import { usageError } from './exit.ts';
 const CAUSES: Record<string, string> = {
   ENOENT: 'there is no such file.',
   EISDIR: 'is a folder, not a file.',
-  EACCES: 'may not be read by this user.',
+  EACCES: 'this user may not use it.',
 };
 
 export const nameOfFile = (path: string): string => (path === '-' ? 'standard input' : path);
@@ -17,7 +17,7 @@ export const nameOfFile = (path: string): string => (path === '-' ? 'standard in
 const bytesOf = (path: string) => (path === '-' ? buffer(process.stdin) : readFile(path));
 
 /** Whatever goes wrong is a usage error that names the file once. */
-async function reading<Result>(path: string, read: () => Promise<Result>): Promise<Result> {
+export async function usingFile<Result>(path: string, read: () => Promise<Result>): Promise<Result> {
   try {
     return await read();
   } catch (error) {
@@ -28,7 +28,7 @@ async function reading<Result>(path: string, read: () => Promise<Result>): Promi
 }
 
 export const readRequestFile = (path: string): Promise<Record<string, unknown>> =>
-  reading(path, async () => {
+  usingFile(path, async () => {
     const { parseYaml } = await import('../model/yaml-file.ts');
     const request = parseYaml(await bytesOf(path), nameOfFile(path)) ?? {};
     if (!isObject(request)) throw new Error('must hold "key: value" lines, such as "ttl: 1h".');
@@ -45,12 +45,12 @@ function refuseEndlessNumbers(key: string, value: unknown): unknown {
 
 /** Gives the objects of files and folders as one JSON text. Each file is parsed here, so that a fault names its own. */
 export async function readManifestFiles(paths: string[]): Promise<string> {
-  const { parseManifests } = await import('../kube/manifests.ts');
+  const { readManifests } = await import('../kube/parse/read.ts');
   const objects: object[] = [];
   for (const path of paths) {
     const countBefore = objects.length;
-    for (const file of await reading(path, () => filesAt(path))) {
-      objects.push(...(await reading(file, async () => parseManifests(decodeText(await bytesOf(file))))));
+    for (const file of await usingFile(path, () => filesAt(path))) {
+      objects.push(...(await usingFile(file, async () => readManifests(decodeText(await bytesOf(file))))));
     }
     if (objects.length === countBefore) throw usageError(`${nameOfFile(path)}: holds no Kubernetes objects.`);
   }

@@ -1,8 +1,7 @@
 // Readers for the values of flags, in gcloud's spellings. What they can't judge is left to the service.
 import { InvalidArgumentError } from 'commander';
+import { DAY, parseDurationWithin } from '../model/time.ts';
 import { usageError } from './exit.ts';
-
-const LONGEST_WAIT_MS = 86_400_000;
 
 export const append = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 
@@ -13,24 +12,26 @@ export function wholeNumber(text: string): number {
   return Number(text);
 }
 
-/** The parser is loaded only when it is needed, since it brings the schema library with it. */
-export async function durationOfFlag(flag: string, text: string, minMs = 1): Promise<number> {
-  const { readDuration } = await import('../model/duration.ts');
+export function durationOfFlag(flag: string, text: string, { minMs = 1, maxMs = DAY } = {}): number {
   try {
-    return readDuration(flag, text, { minMs, maxMs: LONGEST_WAIT_MS });
+    return parseDurationWithin(text, { minMs, maxMs });
   } catch (error) {
-    throw usageError((error as Error).message);
+    throw usageError(`${flag}: ${(error as Error).message}`);
   }
 }
 
 export const upperCase = (text: string): string => text.trim().toUpperCase();
 
-/** `a,b`, added to what the same flag gave earlier. */
+/** `a,b`, added to what the same flag gave earlier. As in gcloud, `^;^a;b` names another separator. */
 export function list(text: string, earlier: string[] = []): string[] {
-  const items = text.split(',').map((item) => item.trim());
+  const [, separator = ',', rest = text] = /^\^([^^]+)\^(.*)$/s.exec(text) ?? [];
+  const items = rest.split(separator).map((item) => item.trim());
   if (!items.some(Boolean)) throw new InvalidArgumentError('It must not be empty.');
   return [...earlier, ...items.filter(Boolean)];
 }
+
+/** For gcloud's lists, where a repeat of the flag starts afresh. */
+export const lastList = (text: string): string[] => list(text);
 
 /** One `key=value`, whose value may hold anything. */
 export function pair(text: string, earlier: Record<string, string> = {}): Record<string, string> {
@@ -56,9 +57,4 @@ export function taints(text: string, earlier: object[] = []): object[] {
     return { key, value, effect: upperCase(effect.replaceAll(/(?<=[a-z])(?=[A-Z])/g, '_')) };
   });
   return [...earlier, ...added];
-}
-
-export function accelerator(text: string, earlier: object[] = []): object[] {
-  const { count = '1', ...rest } = pairs(text);
-  return [...earlier, { ...rest, count: wholeNumber(count) }];
 }

@@ -50,12 +50,16 @@ export async function follow(client: Client, started: Operation, { quiet, signal
 /** As `follow`, for work that an interrupt leaves running. The user is told how to pick it up again. */
 export async function followDetachably(client: Client, operation: Operation, following: Following): Promise<Operation> {
   function leave(signal: NodeJS.Signals) {
-    const undo = operation.kind === 'CREATE_CLUSTER' ? `, or end it with "slipway delete ${operation.clusterId}"` : '';
-    say(`The work goes on. Follow it with "slipway wait ${operation.id}"${undo}.`);
+    sayHowToResume(operation);
     process.exit(exitCodeOfSignal(signal));
   }
   process.on('SIGINT', leave).on('SIGTERM', leave);
   return follow(client, operation, following).finally(() => process.off('SIGINT', leave).off('SIGTERM', leave));
+}
+
+export function sayHowToResume({ id, kind, clusterId }: Operation): void {
+  const undo = kind === 'CREATE_CLUSTER' ? `, or end it with "slipway delete ${clusterId}"` : '';
+  say(`The work goes on. Follow it with "slipway wait ${id}"${undo}.`);
 }
 
 function attemptLines({ attempts, error: finalError }: Operation): string[] {
@@ -65,6 +69,7 @@ function attemptLines({ attempts, error: finalError }: Operation): string[] {
     return [
       ...(index > 0 ? [`${attempt} started as a ${cause.toLowerCase()}`] : []),
       ...(error && !isSaidAtTheEnd ? [`${attempt} ended with ${error.code}: ${error.message}`] : []),
+      ...(error?.advice && !isSaidAtTheEnd && error.code !== 'CANCELLED' ? [error.advice] : []),
     ];
   });
 }

@@ -1,8 +1,16 @@
 // The commands that change nothing.
-import type { ClusterState } from '../client/index.ts';
+import type { Client, ClusterState, Query } from '../client/index.ts';
 import { type ClientFlags, isOperationId, show, withClient } from './connect.ts';
-import { printJson, printLines, say } from './terminal.ts';
-import { printCluster, printClusters, printOperation, printPools } from './views.ts';
+import { say } from './terminal.ts';
+import {
+  printCluster,
+  printClusters,
+  printEvents,
+  printFields,
+  printOperation,
+  printPools,
+  printVersions,
+} from './views.ts';
 
 interface ListFlags extends ClientFlags {
   state?: ClusterState[];
@@ -22,7 +30,12 @@ export const get = (reference: string, flags: ClientFlags) =>
 export const list = ({ state, selector: label, team, project, ...flags }: ListFlags) =>
   withClient(flags, async (client) => {
     const clusters = await all(client.listClusters({ state, label, team, project, pageSize: PAGE_SIZE }));
-    show(flags, { clusters }, () => (clusters.length > 0 ? printClusters(clusters) : say('No clusters.')));
+    const isQueueShown = process.stdout.isTTY && clusters.some((each) => each.state === 'PROVISIONING');
+    const queued = isQueueShown
+      ? await all(client.listOperations({ state: ['QUEUED'], team, pageSize: PAGE_SIZE }))
+      : [];
+    const queuedIds = new Set(queued.map(({ clusterId }) => clusterId));
+    show(flags, { clusters }, () => (clusters.length > 0 ? printClusters(clusters, queuedIds) : say('No clusters.')));
   });
 
 export const pools = (flags: ClientFlags) =>
@@ -31,15 +44,33 @@ export const pools = (flags: ClientFlags) =>
     show(flags, { warmPools }, () => (warmPools.length > 0 ? printPools(warmPools) : say('No warm pools.')));
   });
 
-export const kubeconfig = (cluster: string, { auth, ...flags }: ClientFlags & { auth?: 'token' | 'gcloud' }) =>
+export const events = (reference: string | undefined, { limit, ...flags }: ClientFlags & { limit: number }) =>
   withClient(flags, async (client) => {
-    const text = await client.getKubeconfig(cluster, { auth });
-    if (flags.output === 'json') printJson((await import('yaml')).parse(text));
-    else printLines(text.trimEnd().split('\n'));
+    const filter = reference === undefined ? {} : await eventFilterOf(client, reference);
+    const latest = await all(client.listEvents({ ...filter, pageSize: limit + 1 }), limit + 1);
+    if (latest.length > limit) say(`These are the latest ${limit} events. --limit shows more.`);
+    const events = latest.slice(0, limit);
+    show(flags, { events }, () => (events.length > 0 ? printEvents(events.toReversed()) : say('No events.')));
   });
 
-async function all<Item>(items: AsyncIterable<Item>): Promise<Item[]> {
+const eventFilterOf = async (client: Client, reference: string) =>
+  isOperationId(reference)
+    ? { operationId: (await client.getOperation(reference)).id }
+    : { clusterId: (await client.getCluster(reference)).id };
+
+export const versions = ({ project, location, channel, ...flags }: ClientFlags & Query<'listVersions'>) =>
+  withClient(flags, async (client) => {
+    const versions = await client.listVersions({ project, location, channel });
+    show(flags, { versions }, () => printVersions(versions));
+  });
+
+export const whoami = (flags: ClientFlags) =>
+  withClient(flags, async (client) => {
+    show(flags, await client.getCaller(), (caller) => printFields(Object.entries(caller)));
+  });
+
+export async function all<Item>(items: AsyncIterable<Item>, most = Number.POSITIVE_INFINITY): Promise<Item[]> {
   const found: Item[] = [];
-  for await (const item of items) found.push(item);
+  for await (const item of items) if (found.push(item) >= most) break;
   return found;
 }

@@ -1,51 +1,65 @@
 // Makes a create request from a file and the flags, which beat it.
 import { Option } from 'commander';
 import { type CreateRequest, RefusedError } from '../client/index.ts';
-import { isObject } from '../model/json.ts';
-import { CLUSTER_FLAGS, type FieldFlag, POOL_FLAGS } from './create-flags.ts';
+import { isObject, mergeDeep, valueAt } from '../model/json.ts';
 import { usageError } from './exit.ts';
 import { nameOfFile, readManifestFiles, readRequestFile } from './files.ts';
+import { FLAGS } from './flag-table.ts';
 
 export interface RequestFlags {
   filename?: string;
   name?: string | undefined;
   manifests?: string[];
+  autopilot?: boolean;
+  defaultPool?: boolean;
+  enableAutoscaling?: boolean;
 }
 
 type Fields = Record<string, unknown>;
 
-/** The flags of the table that were given. */
-function given<Target>(table: FieldFlag<Target>[], flags: object) {
-  return table.flatMap(({ field, spec }) => {
+/** Each flag of the table that was given, with the piece of a request that it stands for. */
+function given(typed: Fields): { flag: string; piece: Fields }[] {
+  return FLAGS.flatMap(({ spec, sets, onAutopilot, as }) => {
     const option = new Option(spec);
-    const value = (flags as Fields)[option.attributeName()];
-    return value === undefined ? [] : [{ field: String(field), flag: `--${option.name()}`, value }];
+    const value = typed[option.attributeName()];
+    if (value === undefined) return [];
+    const path = (typed.autopilot && onAutopilot) || sets;
+    const nest = (inner: unknown, key: string) => ({ [key]: inner });
+    const piece = String(path)
+      .split('.')
+      .reduceRight(nest, as ? as(value as never, typed) : value) as Fields;
+    return [{ flag: `--${value === false ? 'no-' : ''}${option.name()}`, piece }];
   });
-}
-
-/** As with the service's defaults, maps merge and lists replace. */
-function overlay(written: Fields, flagged: { field: string; value: unknown }[]): Fields {
-  const merged = { ...written };
-  for (const { field, value } of flagged) {
-    const earlier = merged[field];
-    merged[field] = isObject(earlier) && isObject(value) ? { ...earlier, ...value } : value;
-  }
-  return merged;
 }
 
 /** The service checks the fields, so that an older command line can send a newer service's. */
 export async function readRequest(flags: RequestFlags): Promise<CreateRequest> {
   const written = flags.filename === undefined ? {} : await readRequestFile(flags.filename);
   const manifests = flags.manifests && (await readManifestFiles(flags.manifests));
-  const request = overlay(written, given(CLUSTER_FLAGS, { ...flags, manifests }));
+  const flagged = given({ autopilot: written.autopilot === true || undefined, ...flags, manifests });
+  const { pool, ...rest } = flagged.reduce<Fields>((merged, { piece }) => mergeDeep(merged, piece), {});
+  const request = mergeDeep(written, rest);
+  if (!isObject(pool)) return request;
 
-  const ofPool = given(POOL_FLAGS, flags);
-  if (ofPool.length === 0) return request;
+  if (flags.defaultPool || isObject(request.defaultPool)) {
+    if (flags.enableAutoscaling === false)
+      throw usageError(
+        "--no-enable-autoscaling can't take a field out of the default pool. Describe a pool of your own.",
+      );
+    return mergeDeep(request, { defaultPool: pool });
+  }
   const pools = request.nodePools ?? [];
   if (!Array.isArray(pools) || pools.length > 1 || !isObject(pools[0] ?? {})) {
-    throw usageError(`${ofPool[0]?.flag} needs nodePools in ${flags.filename} to be a list of one pool, or left out.`);
+    const { flag } = flagged.find(({ piece }) => piece.pool) ?? {};
+    throw usageError(`${flag} needs nodePools in ${flags.filename} to be a list of one pool, or left out.`);
   }
-  return { ...request, nodePools: [overlay(pools[0] ?? {}, ofPool)] };
+  return { ...request, nodePools: [withAutoscaling(mergeDeep(pools[0] ?? {}, pool), flags.enableAutoscaling)] };
+}
+
+/** A pool has no switch for it: `maxNodes` turns it on. */
+function withAutoscaling(pool: Fields, isOn: boolean | undefined): Fields {
+  if (isOn && pool.maxNodes == null) throw usageError('--enable-autoscaling needs --max-nodes.');
+  return isOn === false ? { ...pool, minNodes: undefined, maxNodes: undefined } : pool;
 }
 
 /** A catch handler that words a refusal in the user's own terms: the flag, or the file and the key. */
@@ -57,13 +71,11 @@ export const inTermsOf =
     throw error;
   };
 
-function sourceOf(path: string, flags: RequestFlags): string {
-  const ofPool = given(POOL_FLAGS, flags);
-  const [head, poolField] = path.replace('[0]', '').split(/[.[]/);
-  const flagged =
-    head === 'nodePools'
-      ? ofPool.find(({ field }) => poolField === undefined || field === poolField)
-      : given(CLUSTER_FLAGS, flags).find(({ field }) => field === head);
-  if (flagged) return isObject(flagged.value) ? `${flagged.flag}: ${path}` : flagged.flag;
-  return flags.filename === undefined ? path : `${nameOfFile(flags.filename)}: ${path}`;
+function sourceOf(field: string, flags: RequestFlags): string {
+  const path = field.replace(/^(nodePools(\[0\])?|defaultPool)/, 'pool').replace(/\[.*/, '');
+  // A map's key may hold dots, so a fault in one is found by the map.
+  const map = /^(pool\.)?(labels|annotations)(?=\.)/.exec(path)?.[0];
+  const found = given({ ...flags }).find(({ piece }) => valueAt(piece, map ?? path) !== undefined);
+  if (found) return map ? `${found.flag}: ${field}` : found.flag;
+  return flags.filename === undefined ? field : `${nameOfFile(flags.filename)}: ${field}`;
 }

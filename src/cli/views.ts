@@ -1,5 +1,5 @@
 // Clusters, operations and pools as text.
-import type { Cluster, Failure, ObjectStatus, Operation, WarmPool } from '../client/index.ts';
+import type { Cluster, Event, Failure, ObjectStatus, Operation, Version, WarmPool } from '../client/index.ts';
 import { printLines, printTable } from './terminal.ts';
 
 type Field = [name: string, value: string | number | undefined];
@@ -20,10 +20,18 @@ const expiry = ({ expiresAt, deleteReason }: Cluster) => (deleteReason ? undefin
 
 const failureText = (error: Failure | undefined) => error && `${error.code}: ${error.message}`;
 
+const failureFields = (error: Failure | undefined): Field[] => [
+  ['error', failureText(error)],
+  ['advice', error?.advice],
+];
+
+export const warningLines = ({ warnings = [] }: Cluster): string[] =>
+  warnings.map(({ code, message }) => `Warning: ${code}: ${message}`);
+
 const entries = (name: string, map: Record<string, string>) =>
   Object.entries(map).map(([key, value]): Field => [name, `${key}=${value}`]);
 
-const printFields = (fields: Field[]) =>
+export const printFields = (fields: Field[]) =>
   printTable(
     undefined,
     fields.filter(([, value]) => value !== undefined),
@@ -32,10 +40,24 @@ const printFields = (fields: Field[]) =>
 export const objectName = ({ kind, namespace, name }: ObjectStatus): string =>
   `${kind} ${namespace ? `${namespace}/` : ''}${name}`;
 
-export function printClusters(clusters: Cluster[]): void {
+/** A person is told more than the state. A pipe gets the API's word alone. */
+function stateText({ id, state, warnings = [] }: Cluster, queuedIds?: Set<string | undefined>): string {
+  if (!process.stdout.isTTY) return state;
+  if (state === 'PROVISIONING' && queuedIds?.has(id)) return 'QUEUED';
+  return warnings.length > 0 ? `${state} (${warnings.map(({ code }) => code).join(', ')})` : state;
+}
+
+export function printClusters(clusters: Cluster[], queuedIds?: Set<string | undefined>): void {
   printTable(
     ['ID', 'STATE', 'LOCATION', 'EXPIRES', 'TEAM', 'NAME'],
-    clusters.map((each) => [each.id, each.state, each.gke?.location, expiry(each), each.team, each.name]),
+    clusters.map((each) => [
+      each.id,
+      stateText(each, queuedIds),
+      each.gke?.location,
+      expiry(each),
+      each.team,
+      each.name,
+    ]),
   );
 }
 
@@ -55,11 +77,19 @@ export function printCluster(cluster: Cluster): void {
     ['name', cluster.name],
     ['state', cluster.state],
     ['team', cluster.team],
+    ['createdBy', cluster.createdBy],
     ['warmPool', cluster.warmPool],
+    ['locations', cluster.locations?.join(',')],
     ['gke', gke && `projects/${gke.project}/locations/${gke.location}/clusters/${gke.name}`],
+    ['gkeProject', gke?.project],
+    ['gkeLocation', gke?.location],
+    ['gkeName', gke?.name],
+    ['podRange', gke?.podRange],
+    ['nodeTag', gke?.nodeTag],
     ['version', cluster.version],
     ['endpoint', cluster.endpoint],
     ['nodeCount', cluster.nodeCount],
+    ...(cluster.nodePools ?? []).map((pool): Field => ['nodePool', nodePoolText(pool)]),
     ['created', when(cluster.createdAt)],
     ['expires', expiry(cluster)],
     ['deleted', when(cluster.deletedAt)],
@@ -67,8 +97,22 @@ export function printCluster(cluster: Cluster): void {
     ...entries('label', cluster.labels),
     ...entries('annotation', cluster.annotations),
     ['sync', sync && (sync.paused ? 'paused' : (failureText(sync.error) ?? `every ${sync.period}`))],
-    ['error', failureText(cluster.error)],
+    ['syncAdvice', sync?.error?.advice],
+    ...failureFields(cluster.error),
+    ...(cluster.warnings ?? []).map(({ code, message }): Field => ['warning', `${code}: ${message}`]),
   ]);
+}
+
+function nodePoolText(pool: NonNullable<Cluster['nodePools']>[number]): string {
+  const { name, nodeCount, maxNodes, machineType, spot, diskSizeGb, diskType, accelerators = [] } = pool;
+  const traits = [
+    `${nodeCount} ${machineType} in each zone`,
+    maxNodes > nodeCount && `up to ${maxNodes}`,
+    spot && 'spot',
+    words(diskSizeGb ? `${diskSizeGb} GB` : undefined, diskType),
+    ...accelerators.map(({ type, count }) => `${count} ${type}`),
+  ];
+  return `${name}: ${traits.filter(Boolean).join(', ')}`;
 }
 
 export function printOperation(operation: Operation): void {
@@ -80,7 +124,8 @@ export function printOperation(operation: Operation): void {
     ['createdBy', operation.createdBy],
     ['created', when(operation.createdAt)],
     operation.done ? ['ended', when(operation.endedAt)] : ['deadline', when(operation.deadline)],
-    operation.error ? ['error', failureText(operation.error)] : ['message', operation.message],
+    ['message', operation.error ? undefined : operation.message],
+    ...failureFields(operation.error),
     ...operation.attempts.map(
       ({ location, gkeName, error }): Field => ['attempt', words(location, gkeName, failureText(error))],
     ),
@@ -102,5 +147,24 @@ export function printPools(pools: WarmPool[]): void {
   printTable(
     ['NAME', 'SIZE', 'READY', 'PROVISIONING', 'ERROR'],
     pools.map(({ name, size, ready, provisioning, error }) => [name, size, ready, provisioning, failureText(error)]),
+  );
+}
+
+export function printEvents(events: Event[]): void {
+  printTable(
+    ['TIME', 'TYPE', 'CLUSTER', 'MESSAGE'],
+    events.map(({ at, type, clusterId, message }) => [at, type, clusterId, message]),
+  );
+}
+
+export function printVersions(versions: Version[]): void {
+  printTable(
+    ['VERSION', 'MINOR', 'DEFAULT', 'CHANNELS'],
+    versions.map(({ version, minor, isDefault, channels }) => [
+      version,
+      minor,
+      isDefault ? 'default' : undefined,
+      channels.join(',') || undefined,
+    ]),
   );
 }

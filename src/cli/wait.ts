@@ -3,11 +3,12 @@ import { type ClientFlags, isOperationId, show, withClient } from './connect.ts'
 import { EXIT, Exit } from './exit.ts';
 import { durationOfFlag } from './flag-values.ts';
 import { follow } from './progress.ts';
-import { printCreated, printOperation } from './views.ts';
+import { say } from './terminal.ts';
+import { printCreated, printOperation, warningLines } from './views.ts';
 
 export const wait = (reference: string, flags: ClientFlags & { timeout?: string }) =>
   withClient(flags, async (client) => {
-    const signal = flags.timeout === undefined ? undefined : await timeLimit(flags.timeout);
+    const signal = flags.timeout === undefined ? undefined : timeLimit(flags.timeout);
     const following = { ...flags, signal };
     if (isOperationId(reference)) {
       const operation = await client.getOperation(reference, { signal });
@@ -21,16 +22,21 @@ export const wait = (reference: string, flags: ClientFlags & { timeout?: string 
   });
 
 /** A create that succeeded long ago, as a reused idempotency key can give, says nothing of the cluster now. */
-export async function readyCluster(client: Client, { clusterId = '' }: Pick<Operation, 'clusterId'>): Promise<Cluster> {
-  const cluster = await client.getCluster(clusterId);
+export async function readyCluster(
+  client: Client,
+  { clusterId = '' }: Pick<Operation, 'clusterId'>,
+  signal?: AbortSignal,
+): Promise<Cluster> {
+  const cluster = await client.getCluster(clusterId, { signal });
+  for (const line of warningLines(cluster)) say(line);
   if (cluster.state === 'READY') return cluster;
   const reason = cluster.deleteReason ? ` (${cluster.deleteReason})` : '';
   throw new Exit(EXIT.failed, `The cluster ${cluster.id} is ${cluster.state}${reason}.`);
 }
 
-async function timeLimit(timeout: string): Promise<AbortSignal> {
+function timeLimit(timeout: string): AbortSignal {
   const limit = new AbortController();
   const giveUp = () => limit.abort(new Exit(EXIT.timedOut, `Not done within ${timeout}. The work goes on.`));
-  setTimeout(giveUp, await durationOfFlag('--timeout', timeout)).unref();
+  setTimeout(giveUp, durationOfFlag('--timeout', timeout)).unref();
   return limit.signal;
 }

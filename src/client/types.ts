@@ -9,6 +9,7 @@ export type Cluster = Schemas['Cluster'];
 export type ClusterState = Schemas['ClusterState'];
 export type ClusterUpdate = Schemas['ClusterUpdate'];
 export type CreateFigures = Schemas['CreateFigures'];
+export type CreatePreview = Schemas['CreatePreview'];
 export type CreateRequest = Schemas['CreateRequest'];
 export type Event = Schemas['Event'];
 export type Failure = Schemas['Failure'];

@@ -1,10 +1,10 @@
 import type { ClusterShape } from '../model/create-request.ts';
 import { DAY } from '../model/duration.ts';
-import { mergeDeep } from '../model/json.ts';
+import { mergeDeep, valueAt } from '../model/json.ts';
 import type { SentPool } from '../model/nodes.ts';
 import type { AttemptRecord, ClusterRecord } from '../model/records.ts';
 import { ATTEMPT_LABEL, INSTANCE_LABEL, teamLabelOf } from './naming.ts';
-import { type FilledPool, poolsOf, valueAt } from './shape.ts';
+import { type FilledPool, poolsOf } from './shape.ts';
 
 /** gcloud's `gke-default`. */
 const NARROW_SCOPES = [

@@ -1,7 +1,7 @@
 // Every network and subnetwork that a cluster would be joined to, wherever its request names them.
 import type { ClusterShape } from '../model/create-request.ts';
-import { isObject } from '../model/json.ts';
-import { poolsOf, valueAt } from './shape.ts';
+import { isObject, valueAt } from '../model/json.ts';
+import { poolsOf } from './shape.ts';
 
 export interface SentNetwork {
   kind: 'networks' | 'subnetworks';

@@ -1,6 +1,6 @@
 // What a cluster's shape comes to, and whether GKE and Slipway's limits can take it.
 import type { ClusterShape, NodePool } from '../model/create-request.ts';
-import { isObject } from '../model/json.ts';
+import { valueAt } from '../model/json.ts';
 import { type Nodes, regionOf } from '../model/nodes.ts';
 import { invalid, quote } from '../model/refusal.ts';
 import { toMessage } from './messages.ts';
@@ -31,9 +31,6 @@ const OWNED_IN_POOL = {
   'config.labels': 'labels',
   'config.serviceAccount': 'serviceAccount',
 };
-
-export const valueAt = (json: unknown, path: string): unknown =>
-  path.split('.').reduce((value, key) => (isObject(value) ? value[key] : undefined), json);
 
 /** The shape's node pools, with their defaults filled in. Autopilot has none. */
 export function poolsOf({ autopilot, nodePools = [{}] }: ClusterShape) {

@@ -3,6 +3,9 @@ import { createHash } from 'node:crypto';
 export const isObject = (value: unknown): value is Record<string, unknown> =>
   typeof value === 'object' && value !== null && !Array.isArray(value);
 
+export const valueAt = (json: unknown, path: string): unknown =>
+  path.split('.').reduce((value, key) => (isObject(value) ? value[key] : undefined), json);
+
 /** Maps merge; lists and everything else in `over` replace; what `over` leaves unset stays. */
 export function mergeDeep<T extends object>(base: T, over: object): T {
   const merged = new Map(Object.entries(base));

@@ -1,5 +1,7 @@
 import { type Static, Type } from 'typebox';
 
+export { quote } from './text.ts';
+
 export const STATUS_OF_REFUSAL = {
   INVALID_ARGUMENT: 400,
   UNAUTHENTICATED: 401,
@@ -67,9 +69,6 @@ export function invalidFields(errors: FieldError[]): Refusal {
 }
 
 export const invalid = (field: string, message: string): Refusal => invalidFields([{ field, message }]);
-
-/** A caller's text as a message shows it: escaped, and short enough to read. */
-export const quote = (text: string): string => JSON.stringify(text.length > 120 ? `${text.slice(0, 120)}…` : text);
 
 /** A catch handler that puts a refusal's fields under a parent, as when a request is part of the settings. */
 export const within =

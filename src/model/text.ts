@@ -14,3 +14,6 @@ export function decodeText(bytes: Uint8Array): string {
   }
   throw new SyntaxError('is not UTF-8 or UTF-16 text. Save it as UTF-8.');
 }
+
+/** A caller's text as a message shows it: escaped, and short enough to read. */
+export const quote = (text: string): string => JSON.stringify(text.length > 120 ? `${text.slice(0, 120)}…` : text);

@@ -1,7 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Client, RefusedError } from '../../client/index.ts';
-import { MINUTE, parseDuration } from '../../model/duration.ts';
+import { MINUTE, parseDuration } from '../../model/time.ts';
 import { say } from '../terminal.ts';
+import { warningLines } from '../views.ts';
 
 /** Several in a row can be lost before the cluster expires. */
 const BEATS_PER_TTL = 5;
@@ -16,10 +17,13 @@ const isGone = (error: unknown) =>
 export async function keepAlive(client: Client, id: string, ttl: string, signal: AbortSignal): Promise<void> {
   const intervalMs = Math.min(MINUTE, parseDuration(ttl) / BEATS_PER_TTL);
   let isFailing = false;
+  let warnings: string[] = [];
   for (;;) {
     try {
       await sleep(intervalMs, undefined, { signal });
-      await client.updateCluster(id, { ttl }, { signal });
+      const latest = warningLines(await client.updateCluster(id, { minTtl: ttl }, { signal }));
+      for (const line of latest) if (!warnings.includes(line)) say(line);
+      warnings = latest;
       if (isFailing) say('Heartbeats get through again.');
       isFailing = false;
     } catch (error) {

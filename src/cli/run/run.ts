@@ -1,96 +1,119 @@
 // `slipway run`. However it ends it deletes its cluster, and if it can't, the short ttl does.
-import { mkdtemp, rm, writeFile } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
-import { join, resolve } from 'node:path';
-import { type Client, type CreateRequest, type Operation, OperationError } from '../../client/index.ts';
-import { type ClientFlags, connect, serverOf } from '../connect.ts';
-import { EXIT, explain } from '../exit.ts';
+import {
+  type Client,
+  type Cluster,
+  type CreateRequest,
+  OperationError,
+  RefusedError,
+  UnreachableError,
+} from '../../client/index.ts';
+import { parseDuration } from '../../model/time.ts';
+import { type ClientFlags, connect } from '../connect.ts';
+import { startCreate } from '../create.ts';
+import { saveDiagnostics } from '../diagnostics/save.ts';
+import { usageError } from '../exit.ts';
 import { follow } from '../progress.ts';
-import { inTermsOf, type RequestFlags, readRequest } from '../request.ts';
+import { type RequestFlags, readRequest } from '../request.ts';
 import { say } from '../terminal.ts';
-import { requireProgram, runCommand } from './command.ts';
+import { explainOwn, requireProgram } from './command.ts';
 import { keepAlive } from './heartbeat.ts';
-import { catchSignals, type Signals } from './signals.ts';
+import { runAgainst } from './shell.ts';
+import type { Signals } from './signals.ts';
 
 const HEARTBEAT_TTL = '5m';
 const DEBUGGING_TTL = '1h';
-/** After a signal, how long to wait for the create's reply, which holds the id to delete. */
-const REPLY_GRACE_MS = 5000;
 const DELETE_PATIENCE_MS = 30_000;
 
-/** Slipway's own failures get the codes that `timeout` and `env` use, apart from those that commands commonly give. */
-const OWN_EXIT = { [EXIT.timedOut]: 124, [EXIT.failed]: 125, [EXIT.unavailable]: 125 };
+interface RunFlags extends ClientFlags, RequestFlags {
+  keepFailed?: string;
+  diagnostics?: string;
+}
 
 interface Job {
   client: Client;
-  flags: ClientFlags;
+  flags: RunFlags;
   signals: Signals;
-  create: Operation;
+  /** Aborts at the first signal. */
+  interrupted: AbortSignal;
   id: string;
   ttl: string;
 }
 
-export async function run(words: string[], flags: ClientFlags & RequestFlags): Promise<void> {
+export async function run(words: string[], flags: RunFlags): Promise<void> {
   process.exitCode = await withCluster(words, flags).catch(explainOwn);
 }
 
-function explainOwn(error: unknown): number {
-  const exitCode = explain(error);
-  return OWN_EXIT[exitCode] ?? exitCode;
-}
-
-async function withCluster(words: string[], flags: ClientFlags & RequestFlags): Promise<number> {
+async function withCluster(words: string[], flags: RunFlags): Promise<number> {
   requireProgram(words[0] ?? '');
   const request = await readRequest(flags);
   const ttl = request.ttl ?? HEARTBEAT_TTL;
   const client = await connect(flags);
+  if (flags.keepFailed !== undefined) await requireKeepable(client, request, flags.keepFailed);
 
-  const signals = catchSignals();
-  const interrupted = signals.next();
-  const create = await client
-    .createCluster({ ...request, ttl }, { signal: signals.next({ graceMs: REPLY_GRACE_MS }) })
-    .catch(inTermsOf(flags));
-  const job = { client, flags, signals, create, id: create.clusterId ?? '', ttl };
-  if (!flags.quiet) say(`Creating ${create.clusterName} (${job.id})`);
-
+  const { create, signals, interrupted } = await startCreate(client, { ...request, ttl }, flags);
+  const job = { client, flags, signals, interrupted, id: create.clusterId ?? '', ttl };
   let isKept = false;
   try {
     await follow(client, create, { ...flags, signal: interrupted });
-    return await useCluster(job, words, interrupted);
+    const exitCode = await useCluster(job, words);
+    // A job that was cancelled has not failed, and nobody will come to look at its cluster.
+    isKept = exitCode !== 0 && !interrupted.aborted && (await keepAfterCommand(job));
+    return exitCode;
   } catch (error) {
     const exitCode = explainOwn(error);
-    isKept = error instanceof OperationError && !interrupted.aborted && (await keepForDebugging(job, request));
+    isKept = error instanceof OperationError && !interrupted.aborted && (await keepAfterCreate(job, request));
     return exitCode;
   } finally {
     if (!isKept) await deleteCluster(job);
   }
 }
 
-async function useCluster(job: Job, words: string[], interrupted: AbortSignal): Promise<number> {
-  const { client, id } = job;
-  const folder = await mkdtemp(resolve(tmpdir(), 'slipway-'));
+/** A time that the service won't grant must not first come to light when a cluster is to be kept. */
+async function requireKeepable(client: Client, request: CreateRequest, keepFailed: string) {
+  const refusal = await client
+    .previewCluster({ ...request, manifests: undefined, ttl: keepFailed })
+    .catch((error) => error);
+  if (refusal instanceof UnreachableError) throw refusal;
+  const fault = refusal instanceof RefusedError && refusal.problem.errors?.find(({ field }) => field === 'ttl');
+  if (fault) throw usageError(`--keep-failed ${fault.message}`);
+}
+
+async function useCluster(job: Job, words: string[]): Promise<number> {
+  const { client, flags, id, interrupted } = job;
   const finished = new AbortController();
   const heartbeats = keepAlive(client, id, job.ttl, finished.signal);
   try {
-    const path = join(folder, 'kubeconfig');
-    await writeFile(path, await client.getKubeconfig(id, { signal: interrupted }), { mode: 0o600 });
-    interrupted.throwIfAborted();
-    const env = {
-      KUBECONFIG: path,
-      SLIPWAY_CLUSTER_ID: id,
-      SLIPWAY_CLUSTER_NAME: job.create.clusterName,
-      SLIPWAY_SERVER: serverOf(job.flags),
-    };
-    return await runCommand(words, env, job.signals);
+    const exitCode = await runAgainst(client, id, words, job);
+    if (exitCode !== 0 && flags.diagnostics) await saveDiagnostics(client, id, flags.diagnostics, interrupted);
+    return exitCode;
   } finally {
     finished.abort();
     await heartbeats;
-    await rm(folder, { recursive: true, force: true }).catch(({ message }) => say(`${folder} is left: ${message}`));
   }
 }
 
+async function keepAfterCommand({ client, flags: { keepFailed }, id, ttl, interrupted }: Job): Promise<boolean> {
+  if (keepFailed === undefined) return false;
+  // Someone may have extended the cluster meanwhile, so only a time below the heartbeat's own is let shorten it.
+  const update = parseDuration(keepFailed) < parseDuration(ttl) ? { ttl: keepFailed } : { minTtl: keepFailed };
+  try {
+    sayHowToGetIn(await client.updateCluster(id, update, { signal: interrupted }));
+    return true;
+  } catch (error) {
+    say(`The cluster ${id} could not be kept. ${(error as Error).message}`);
+    return false;
+  }
+}
+
+function sayHowToGetIn({ id, expiresAt, endpoint }: Cluster) {
+  say(`The cluster is kept until ${expiresAt}.`);
+  if (endpoint) say(`  Get in:  slipway shell ${id}`);
+  say(`  Keep it: slipway extend ${id} --ttl 2h`);
+  say(`  End it:  slipway delete ${id}`);
+}
+
 /** Whether a failed create left a cluster that the user asked to keep. The heartbeat's ttl is too short to debug in. */
-async function keepForDebugging({ client, id, signals }: Job, request: CreateRequest): Promise<boolean> {
+async function keepAfterCreate({ client, flags, id, signals }: Job, request: CreateRequest): Promise<boolean> {
   if (!request.keepOnFailure) return false;
   const signal = signals.next();
   const kept = await client
@@ -98,7 +121,8 @@ async function keepForDebugging({ client, id, signals }: Job, request: CreateReq
     .catch(() => client.getCluster(id, { signal }))
     .catch(() => undefined);
   if (kept?.state !== 'FAILED') return false;
-  say(`The failed cluster is kept until ${kept.expiresAt}. "slipway delete ${id}" removes it sooner.`);
+  if (flags.diagnostics && kept.endpoint) await saveDiagnostics(client, id, flags.diagnostics, signal);
+  sayHowToGetIn(kept);
   return true;
 }
 
