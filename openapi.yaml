@@ -1324,6 +1324,70 @@ paths:
           $ref: "#/components/responses/Refused"
         "503":
           $ref: "#/components/responses/Refused"
+  /v1/usage:
+    get:
+      operationId: getUsage
+      summary: Estimate what clusters cost
+      description: For any days of the last 14 months. A user gets its own team's figures.
+      tags:
+        - Overview
+      security:
+        - bearer: []
+      x-roles:
+        - viewer
+        - user
+        - admin
+      parameters:
+        - name: from
+          in: query
+          required: false
+          description: "The first day, or a time in it. Default: 30 days before the end."
+          schema:
+            type: string
+            example: 2030-01-01
+            pattern: ^\d{4}-\d\d-\d\d([Tt ]\d\d:\d\d(:\d\d(\.\d+)?)?([Zz]|[-+]\d\d:\d\d))?$
+        - name: to
+          in: query
+          required: false
+          description: "The last day, or a time, which is rounded up to midnight. Default: today."
+          schema:
+            type: string
+            example: 2030-01-31
+            pattern: ^\d{4}-\d\d-\d\d([Tt ]\d\d:\d\d(:\d\d(\.\d+)?)?([Zz]|[-+]\d\d:\d\d))?$
+        - name: groupBy
+          in: query
+          required: false
+          description: "`team` (the default), `project`, `createdBy`, `day` or `label:KEY`."
+          schema:
+            type: string
+            example: team
+            pattern: ^(team|project|createdBy|day|label:[a-z][-a-z0-9_]{0,62})$
+        - name: team
+          in: query
+          required: false
+          description: Only this team's clusters.
+          schema:
+            type: string
+            example: ci
+      responses:
+        "200":
+          description: The usage.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/UsageReport"
+        "400":
+          $ref: "#/components/responses/Refused"
+        "401":
+          $ref: "#/components/responses/Refused"
+        "403":
+          $ref: "#/components/responses/Refused"
+        "429":
+          $ref: "#/components/responses/Refused"
+        "500":
+          $ref: "#/components/responses/Refused"
+        "503":
+          $ref: "#/components/responses/Refused"
   /healthz:
     get:
       operationId: checkLiveness
@@ -1645,6 +1709,8 @@ components:
           description: Left out when there are none.
         sync:
           $ref: "#/components/schemas/Sync"
+        cost:
+          $ref: "#/components/schemas/Cost"
       description: A cluster that a caller asked for.
       example:
         id: cl_01q3f8m2k07c9d4vxh6n5bt1r9
@@ -1691,7 +1757,7 @@ components:
           description: Left out for warm clusters.
         hours:
           type: number
-      description: The time from the start of a team's attempts until they were gone.
+      description: The time from when GKE accepted each of a team's attempts until it was gone.
     ClusterList:
       type: object
       required:
@@ -1737,6 +1803,24 @@ components:
       description: What to change.
       example:
         ttl: 30m
+    Cost:
+      type: object
+      required:
+        - currency
+      properties:
+        currency:
+          type: string
+          description: The currency of the estimates.
+          example: USD
+        hourly:
+          type: number
+          description: For one GKE cluster of this shape, in the chosen location or else the first. Left out if a price is unknown.
+        total:
+          type: number
+          description: So far, over all attempts. A preview has none, and its growth doesn't change an ETag. Left out if a price
+            is unknown.
+      description: An estimate of GKE's fee, the nodes and their boot disks. It leaves out autoscaling, traffic, other
+        resources, discounts and regional prices.
     CreateFigures:
       type: object
       required:
@@ -1778,6 +1862,8 @@ components:
           type: object
           additionalProperties: true
           description: GKE's v1 Cluster. A real attempt has another name suffix and `slipway-attempt` label.
+        cost:
+          $ref: "#/components/schemas/Cost"
         droppedDefaults:
           type: array
           items:
@@ -2663,6 +2749,77 @@ components:
       example:
         location: us-central1-a
         gkeOperation: operation-1893499200000-0a1b2c3d
+    UnpricedUsage:
+      type: object
+      required:
+        - clusterHours
+        - costOfTheRest
+      properties:
+        clusterHours:
+          type: number
+          description: The hours that have no price.
+        costOfTheRest:
+          type: number
+          description: The estimate for the other hours.
+      description: Stands in for `cost` when a price is unknown.
+    UsageReport:
+      type: object
+      required:
+        - currency
+        - from
+        - to
+        - rows
+      properties:
+        currency:
+          type: string
+          description: The currency of the estimates.
+          example: USD
+        from:
+          type: string
+          description: The start of the period, which is whole days in UTC.
+          format: date-time
+        to:
+          type: string
+          description: Its end.
+          format: date-time
+        rows:
+          type: array
+          items:
+            $ref: "#/components/schemas/UsageRow"
+          description: Days in order, and other groups dearest first.
+      description: Cluster-hours and estimated cost, running clusters included.
+      example:
+        currency: USD
+        from: 2030-01-01T00:00:00.000Z
+        to: 2030-01-31T00:00:00.000Z
+        rows:
+          - key: ci
+            clusters: 412
+            clusterHours: 263.5
+            cost: 65.27
+    UsageRow:
+      type: object
+      required:
+        - key
+        - clusters
+        - clusterHours
+      properties:
+        key:
+          type: string
+          description: The group. `pool:NAME` is a warm pool's own time, and empty text is what has no such value.
+          example: ci
+        clusters:
+          type: integer
+          description: The clusters whose time began in the period.
+        clusterHours:
+          type: number
+          description: The time from when GKE accepted each attempt until it was gone.
+        cost:
+          type: number
+          description: The estimate for all of those hours. Left out if a price is unknown.
+        unpriced:
+          $ref: "#/components/schemas/UnpricedUsage"
+      description: What one group used.
     Version:
       type: object
       required:

@@ -17,6 +17,7 @@ import { addSecurityHeaders } from './plugins/security-headers.ts';
 import { addShutdown } from './plugins/shutdown.ts';
 import { addValidation } from './plugins/validation.ts';
 import { probeRoutes } from './probes.ts';
+import { usageRoutes } from './usage.ts';
 import { versionRoutes } from './versions.ts';
 import { workloadRoutes } from './workloads.ts';
 
@@ -51,6 +52,7 @@ export async function buildApp(service: Dependencies, scrape: () => Promise<stri
   operationRoutes(api, service);
   eventRoutes(api, service);
   overviewRoutes(api, service);
+  usageRoutes(api, service);
   probeRoutes(api, { checkReady: () => service.store.checkHealth(), scrape });
   dashboardRoutes(api);
   return api;

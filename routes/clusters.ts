@@ -45,9 +45,13 @@ const ClusterQuery = Closed({
   ...PAGING,
 });
 
-const etagOfCluster = (cluster: ClusterRecord) => etagOf(JSON.stringify(clusterView(cluster)));
+/** A cost that only grows with time is no change, or no If-Match would ever hold. */
+const timelessView = (cluster: ClusterRecord) => clusterView(cluster, 0);
+const etagOfCluster = (cluster: ClusterRecord) => etagOf(JSON.stringify(timelessView(cluster)));
 
 export function clusterRoutes(api: Api, uses: Uses<'settings' | 'pools' | 'store' | 'newId' | 'clock'>): void {
+  const view = (cluster: ClusterRecord) => clusterView(cluster, uses.clock.now());
+
   api.post(
     '/v1/clusters',
     {
@@ -94,9 +98,10 @@ export function clusterRoutes(api: Api, uses: Uses<'settings' | 'pools' | 'store
         response: { 200: replying(ClusterList, 'A page of clusters.', WITH_ETAG) },
       },
     },
-    async ({ caller, query }) => {
+    async ({ caller, query }, reply) => {
       const { items, nextPageToken } = await listClusters(uses, caller, query);
-      return { clusters: items.map(clusterView), nextPageToken };
+      reply.header('etag', etagOf(JSON.stringify([items.map(timelessView), nextPageToken])));
+      return { clusters: items.map(view), nextPageToken };
     },
   );
 
@@ -113,7 +118,11 @@ export function clusterRoutes(api: Api, uses: Uses<'settings' | 'pools' | 'store
         response: { 200: replying(Cluster, 'The cluster.', WITH_ETAG) },
       },
     },
-    async ({ caller, params }) => clusterView(await findCluster(uses, caller, params.cluster)),
+    async ({ caller, params }, reply) => {
+      const cluster = await findCluster(uses, caller, params.cluster);
+      reply.header('etag', etagOfCluster(cluster));
+      return view(cluster);
+    },
   );
 
   api.patch(
@@ -143,7 +152,7 @@ export function clusterRoutes(api: Api, uses: Uses<'settings' | 'pools' | 'store
         isAsExpected,
       );
       reply.header('etag', etagOfCluster(cluster));
-      return clusterView(cluster);
+      return view(cluster);
     },
   );
 
@@ -180,6 +189,6 @@ export function clusterRoutes(api: Api, uses: Uses<'settings' | 'pools' | 'store
         response: { 200: replying(Cluster, 'The cluster, now DELETED with the reason ABANDONED.') },
       },
     },
-    async (request) => clusterView(await abandonCluster(uses, requesterOf(request), request.params.cluster)),
+    async (request) => view(await abandonCluster(uses, requesterOf(request), request.params.cluster)),
   );
 }

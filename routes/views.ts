@@ -1,5 +1,6 @@
 // What callers see of the stored records. Nothing reaches a reply unless it is named here.
 
+import { costOf } from '../src/cost/meter.ts';
 import type { Cluster } from '../src/model/cluster.ts';
 import { formatDuration } from '../src/model/duration.ts';
 import type { Event } from '../src/model/event.ts';
@@ -45,7 +46,7 @@ export function operationView(operation: OperationRecord): Operation {
   };
 }
 
-export function clusterView(cluster: ClusterRecord): Cluster {
+export function clusterView(cluster: ClusterRecord, now: number): Cluster {
   const { id, name, team, labels, annotations, state, project, chosen, deleteReason, error } = cluster;
   return {
     id,
@@ -76,6 +77,7 @@ export function clusterView(cluster: ClusterRecord): Cluster {
     error,
     warnings: hasDeletionStarted(cluster) ? undefined : cluster.warnings,
     sync: syncView(cluster),
+    cost: costOf(cluster, now),
   };
 }
 

@@ -9,12 +9,12 @@ export const etagOf = (body: string): string => `"${hash('sha1', body, 'base64ur
 export const listsEtag = (header: string, etag: string): boolean =>
   header.split(',').some((listed) => ['*', etag.slice(1, -1)].includes(listed.trim().replaceAll(/^W\/|"/g, '')));
 
-/** A hook that gives a reply its ETag, and makes it a 304 if the caller has that one. */
+/** A hook that gives a reply an ETag if it has none, and makes it a 304 if the caller has that one. */
 export const withEtag =
   (cacheControl: string): onSendHookHandler =>
   (request, reply, body, done) => {
     if (reply.statusCode !== 200 || typeof body !== 'string') return done(null, body);
-    const etag = etagOf(body);
+    const etag = String(reply.getHeader('etag') ?? etagOf(body));
     reply.header('etag', etag).header('cache-control', cacheControl);
     if (!listsEtag(request.headers['if-none-match'] ?? '', etag)) return done(null, body);
     reply.code(304);

@@ -12,7 +12,7 @@ import { endOperation, failed } from '../operations/transitions.ts';
 import { backoffMs } from '../runtime/backoff.ts';
 import type { Next } from '../runtime/steps.ts';
 import type { AttemptRun } from './step.ts';
-import { moveAttempt, nameOf, noteLateFailure } from './transitions.ts';
+import { moveAttempt, nameOf, noteAccepted, noteLateFailure } from './transitions.ts';
 
 type DeleteUses = Uses<'store' | 'gke' | 'waiter' | 'clock' | 'random'>;
 
@@ -67,6 +67,7 @@ async function lookThenDelete(uses: DeleteUses, run: AttemptRun): Promise<Next> 
   // Only its create can have broken a cluster that no delete has touched.
   const isUntouched = count === 1 || attempt.obstacle !== undefined;
   await changeAttempt(uses.store, attempt, (stored, draft) => {
+    noteAccepted(draft, stored, cluster);
     if (isUntouched && verdict.state === 'broken' && cluster.status !== 'STOPPING')
       noteLateFailure(draft, stored, verdict.error);
     Object.assign(stored, {

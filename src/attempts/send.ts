@@ -11,11 +11,11 @@ import {
   PATIENCE_WITH_UNEXPLAINED_LIMIT_MS,
 } from '../gke/failures.ts';
 import { belongsTo } from '../gke/naming.ts';
-import { GkeError, GRPC } from '../gke/transport.ts';
+import { type GkeCluster, GkeError, GRPC } from '../gke/transport.ts';
 import type { Next } from '../runtime/steps.ts';
 import { lostCluster, recordFailedCall, recordFailure } from './failure.ts';
 import type { AttemptRun } from './step.ts';
-import { moveAttempt } from './transitions.ts';
+import { moveAttempt, noteAccepted } from './transitions.ts';
 
 type SendUses = Uses<'store' | 'gke' | 'random'>;
 
@@ -53,7 +53,7 @@ async function afterRefusal(uses: SendUses, run: AttemptRun, error: GkeError): P
       // What refused the create can refuse the read too. The attempt then fails, and is cleaned up as one that may exist.
       if (!(unread instanceof GkeError) || isTransient(unread)) throw unread;
     });
-    if (cluster && belongsTo(cluster, attempt)) return markCreating(uses, run, undefined);
+    if (cluster && belongsTo(cluster, attempt)) return markCreating(uses, run, undefined, cluster);
     if (error.code === GRPC.ALREADY_EXISTS) {
       if (!cluster) throw error;
       const taken = lostCluster(`Someone else's cluster is named ${attempt.gkeName}.`);
@@ -73,9 +73,11 @@ async function markCreating(
   { store }: SendUses,
   { attempt }: AttemptRun,
   gkeOperation: string | undefined,
+  found?: GkeCluster,
 ): Promise<Next> {
   await changeAttempt(store, attempt, (stored, draft) => {
     Object.assign(stored, { gkeOperation, unansweredAt: undefined });
+    noteAccepted(draft, stored, found);
     const words = gkeOperation ? `GKE is creating it in ${gkeOperation}` : 'an earlier request had landed';
     if (stored.state === 'SENDING') moveAttempt(draft, stored, 'CREATING', words);
   });

@@ -1,5 +1,6 @@
 // The single moves of an attempt. Each edits a draft and writes its own event.
 import { type ClusterDraft, noteCluster } from '../clusters/draft.ts';
+import type { GkeCluster } from '../gke/transport.ts';
 import { MINUTE } from '../model/duration.ts';
 import type { Failure } from '../model/failure.ts';
 import { machineTypesOf, regionOf } from '../model/nodes.ts';
@@ -66,4 +67,10 @@ export function discardAttempt(draft: ClusterDraft, attempt: AttemptRecord, reas
   const isUnknownToGke = attempt.state === 'SENDING' && attempt.unansweredAt === undefined;
   if (isUnknownToGke) moveAttempt(draft, attempt, 'GONE', 'GKE never took it');
   else moveAttempt(draft, attempt, 'DELETING', 'no longer wanted');
+}
+
+/** Starts the attempt's time. One that is found by a look, after a lost reply, began when GKE says that it did. */
+export function noteAccepted({ change }: ClusterDraft, attempt: AttemptRecord, found?: GkeCluster): void {
+  const createdAt = Date.parse(found?.createTime ?? '') || change.now;
+  attempt.acceptedAt ??= Math.min(change.now, Math.max(createdAt, attempt.sentAt ?? 0));
 }

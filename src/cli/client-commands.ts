@@ -81,6 +81,14 @@ export function addClientCommands(program: Command): void {
 
   command('pools', 'list warm pools').action(async (flags) => (await import('./read.ts')).pools(flags));
 
+  plain('usage', 'estimate what clusters cost')
+    .option('--group-by <what>', 'team, project, caller, day or label:KEY (default: team)')
+    .option('--from <date>', 'the first day, in UTC (default: 30 days before the end)')
+    .option('--to <date>', 'the last day (default: today)')
+    .option('--team <team>', "only this team's")
+    .addOption(outputOption().choices(['text', 'json', 'csv']))
+    .action(async (flags) => (await import('./usage.ts')).usage(flags));
+
   command('wait', 'wait for a cluster to be ready, or an operation to end')
     .argument('<cluster>', `${CLUSTER}, or an operation's id`)
     .option('--timeout <duration>', 'stop waiting; the work itself goes on')

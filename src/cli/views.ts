@@ -70,6 +70,11 @@ export function printCreated(cluster: Cluster): void {
 export const printId = ({ id }: Operation): void => printLines([id]);
 export const printClusterId = ({ clusterId = '' }: Operation): void => printLines([clusterId]);
 
+const costText = ({ currency, hourly, total }: NonNullable<Cluster['cost']>) =>
+  hourly === undefined
+    ? 'unknown'
+    : `${total?.toFixed(2)} ${currency} so far, at ${hourly.toFixed(2)} an hour (an estimate)`;
+
 export function printCluster(cluster: Cluster): void {
   const { gke, sync } = cluster;
   printFields([
@@ -94,6 +99,7 @@ export function printCluster(cluster: Cluster): void {
     ['expires', expiry(cluster)],
     ['deleted', when(cluster.deletedAt)],
     ['deleteReason', cluster.deleteReason],
+    ['cost', cluster.cost && costText(cluster.cost)],
     ...entries('label', cluster.labels),
     ...entries('annotation', cluster.annotations),
     ['sync', sync && (sync.paused ? 'paused' : (failureText(sync.error) ?? `every ${sync.period}`))],

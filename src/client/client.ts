@@ -86,6 +86,8 @@ export function createClient(clientOptions: ClientOptions) {
     listVersions: async (query?: Query<'listVersions'>, { signal }: CallOptions = {}) =>
       (await bodyOf(GET('/v1/versions', { params: { query }, signal }))).versions,
     getCaller: ({ signal }: CallOptions = {}) => bodyOf(GET('/v1/caller', { signal })),
+    getUsage: (query?: Query<'getUsage'>, { signal }: CallOptions = {}) =>
+      bodyOf(GET('/v1/usage', { params: { query }, signal })),
     getSummary: (query?: Query<'getSummary'>, { signal }: CallOptions = {}) =>
       bodyOf(GET('/v1/summary', { params: { query }, signal })),
 

@@ -372,6 +372,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/usage": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Estimate what clusters cost
+         * @description For any days of the last 14 months. A user gets its own team's figures.
+         */
+        get: operations["getUsage"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/healthz": {
         parameters: {
             query?: never;
@@ -618,6 +638,7 @@ export interface components {
             /** @description Left out when there are none. */
             warnings?: components["schemas"]["Warning"][];
             sync?: components["schemas"]["Sync"];
+            cost?: components["schemas"]["Cost"];
         };
         /** @description Clusters that are not yet gone, by state. */
         ClusterCounts: {
@@ -626,7 +647,7 @@ export interface components {
             failed: number;
             deleting: number;
         };
-        /** @description The time from the start of a team's attempts until they were gone. */
+        /** @description The time from when GKE accepted each of a team's attempts until it was gone. */
         ClusterHours: {
             /** @description Left out for warm clusters. */
             team?: string;
@@ -667,6 +688,18 @@ export interface components {
             syncPeriod?: string;
             /** @description Pausing sync never pauses expiry. */
             syncPaused?: boolean;
+        };
+        /** @description An estimate of GKE's fee, the nodes and their boot disks. It leaves out autoscaling, traffic, other resources, discounts and regional prices. */
+        Cost: {
+            /**
+             * @description The currency of the estimates.
+             * @example USD
+             */
+            currency: string;
+            /** @description For one GKE cluster of this shape, in the chosen location or else the first. Left out if a price is unknown. */
+            hourly?: number;
+            /** @description So far, over all attempts. A preview has none, and its growth doesn't change an ETag. Left out if a price is unknown. */
+            total?: number;
         };
         /** @description Callers' creates that ended in a period. Cancelled ones don't count. */
         CreateFigures: {
@@ -711,6 +744,7 @@ export interface components {
             cluster: {
                 [key: string]: unknown;
             };
+            cost?: components["schemas"]["Cost"];
             /** @description What the service's default pools set, and `nodePools` loses. Left out when there is nothing. */
             droppedDefaults?: string[];
         };
@@ -1338,6 +1372,63 @@ export interface components {
              * @example 20m
              */
             timeout?: string;
+        };
+        /** @description Stands in for `cost` when a price is unknown. */
+        UnpricedUsage: {
+            /** @description The hours that have no price. */
+            clusterHours: number;
+            /** @description The estimate for the other hours. */
+            costOfTheRest: number;
+        };
+        /**
+         * @description Cluster-hours and estimated cost, running clusters included.
+         * @example {
+         *       "currency": "USD",
+         *       "from": "2030-01-01T00:00:00.000Z",
+         *       "to": "2030-01-31T00:00:00.000Z",
+         *       "rows": [
+         *         {
+         *           "key": "ci",
+         *           "clusters": 412,
+         *           "clusterHours": 263.5,
+         *           "cost": 65.27
+         *         }
+         *       ]
+         *     }
+         */
+        UsageReport: {
+            /**
+             * @description The currency of the estimates.
+             * @example USD
+             */
+            currency: string;
+            /**
+             * Format: date-time
+             * @description The start of the period, which is whole days in UTC.
+             */
+            from: string;
+            /**
+             * Format: date-time
+             * @description Its end.
+             */
+            to: string;
+            /** @description Days in order, and other groups dearest first. */
+            rows: components["schemas"]["UsageRow"][];
+        };
+        /** @description What one group used. */
+        UsageRow: {
+            /**
+             * @description The group. `pool:NAME` is a warm pool's own time, and empty text is what has no such value.
+             * @example ci
+             */
+            key: string;
+            /** @description The clusters whose time began in the period. */
+            clusters: number;
+            /** @description The time from when GKE accepted each attempt until it was gone. */
+            clusterHours: number;
+            /** @description The estimate for all of those hours. Left out if a price is unknown. */
+            cost?: number;
+            unpriced?: components["schemas"]["UnpricedUsage"];
         };
         /** @description A version that GKE can create. */
         Version: {
@@ -2337,6 +2428,41 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Caller"];
+                };
+            };
+            400: components["responses"]["Refused"];
+            401: components["responses"]["Refused"];
+            403: components["responses"]["Refused"];
+            429: components["responses"]["Refused"];
+            500: components["responses"]["Refused"];
+            503: components["responses"]["Refused"];
+        };
+    };
+    getUsage: {
+        parameters: {
+            query?: {
+                /** @description The first day, or a time in it. Default: 30 days before the end. */
+                from?: string;
+                /** @description The last day, or a time, which is rounded up to midnight. Default: today. */
+                to?: string;
+                /** @description `team` (the default), `project`, `createdBy`, `day` or `label:KEY`. */
+                groupBy?: string;
+                /** @description Only this team's clusters. */
+                team?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description The usage. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["UsageReport"];
                 };
             };
             400: components["responses"]["Refused"];

@@ -22,6 +22,7 @@ export type Problem = Schemas['Problem'];
 export type Summary = Schemas['Summary'];
 export type TrackRequest = Schemas['TrackRequest'];
 export type Version = Schemas['Version'];
+export type UsageReport = Schemas['UsageReport'];
 export type WaitRequest = Schemas['WaitRequest'];
 export type WarmPool = Schemas['WarmPool'];
 

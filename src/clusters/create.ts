@@ -1,3 +1,4 @@
+import { hourlyCostOf } from '../cost/meter.ts';
 import type { Uses } from '../dependencies.ts';
 import { clusterRequestOf } from '../gke/cluster-request.ts';
 import { gkeNameOf } from '../gke/naming.ts';
@@ -77,6 +78,7 @@ export async function previewCreate(
   return {
     parent: `projects/${planned.project}/locations/${location}`,
     cluster: clusterRequestOf({ ...planned, team }, attempt, uses.store.instanceId),
+    cost: hourlyCostOf(planned.plan),
     droppedDefaults: dropped.length > 0 ? dropped : undefined,
   };
 }

@@ -1,5 +1,6 @@
 // Turns a create request into a plan: defaults merged, limits checked, and nothing left for GKE to refuse that we can.
 
+import { priceOf } from '../cost/prices.ts';
 import { sentPoolsOf } from '../gke/cluster-request.ts';
 import { checkLabels } from '../gke/naming.ts';
 import { checkNodeZones, checkShape } from '../gke/shape.ts';
@@ -127,6 +128,7 @@ function planAttempts(
     nodeLocations,
     nodeServiceAccount: defaultNodeAccount(settings, shape, team),
     subnet: shape.subnetwork ?? shape.network,
+    price: priceOf(pools, settings.prices),
     hedgeAfterMs: readDuration('hedgeAfter', request.hedgeAfter ?? '10m', { minMs: 0, maxMs: LONGEST_TIMEOUT_MS }),
     maxAttempts: request.maxAttempts ?? Math.max(3, locations.length),
     keepOnFailure: request.keepOnFailure ?? false,

@@ -2,6 +2,7 @@
 // whoever makes it, so that an operation's end and its cluster's new state are always one transaction.
 import { mostTellingFailure, nextAttemptAt, wantsAttempt } from '../attempts/fallback.ts';
 import { discardAttempt } from '../attempts/transitions.ts';
+import { keepMeter } from '../cost/meter.ts';
 import { failure } from '../model/failure.ts';
 import {
   type AttemptRecord,
@@ -78,6 +79,7 @@ export function settle(draft: ClusterDraft): void {
     const isSurplus = attempt !== chosen && (attempt.state === 'BROKEN' || attempt.state === 'LIVE');
     if (isSurplus) discardAttempt(draft, attempt, failure('CANCELLED', 'Another attempt was chosen.'));
   }
+  keepMeter(draft, draft.change.now);
   if (cluster.state === 'DELETING' && attempts.every(({ state }) => state === 'GONE')) markDeleted(draft);
 
   const deletion = openOperation(draft, 'DELETE_CLUSTER');

@@ -1,6 +1,6 @@
 // Compares GKE's list with the store. The list only raises suspicions: each is confirmed by a direct read, and all
 // that the sweep changes is intent.
-import { moveAttempt } from '../attempts/transitions.ts';
+import { moveAttempt, noteAccepted } from '../attempts/transitions.ts';
 import type { Uses } from '../dependencies.ts';
 import { ATTEMPT_LABEL, belongsTo, INSTANCE_LABEL } from '../gke/naming.ts';
 import type { ClusterAddress } from '../gke/project.ts';
@@ -110,6 +110,7 @@ async function reviveLateLander(uses: Uses<'store' | 'gke'>, attempt: AttemptRec
   if (!cluster || !belongsTo(cluster, attempt)) return;
   await changeAttempt(uses.store, attempt, (stored, draft) => {
     if (draft.cluster.state === 'DELETED') Object.assign(draft.cluster, { state: 'DELETING', deletedAt: undefined });
+    noteAccepted(draft, stored, cluster);
     moveAttempt(draft, stored, 'DELETING', 'its create landed late');
   });
 }
@@ -146,7 +147,7 @@ async function adoptOrphan(
       createdAt: now,
       sync: syncEvery(0),
     });
-    const times = { startedAt: now, sentAt: now, endedAt: now };
+    const times = { startedAt: now, sentAt: now, acceptedAt: now, endedAt: now };
     const clusterId = family.cluster.id;
     family.attempts.push({
       id: attemptId,

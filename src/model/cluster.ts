@@ -1,4 +1,5 @@
 import { type Static, Type } from 'typebox';
+import { Cost } from './cost.ts';
 import { Duration } from './duration.ts';
 import { Failure } from './failure.ts';
 import { Closed, Enum, OpenEnum, Text, TextMap, Time } from './fields.ts';
@@ -96,6 +97,7 @@ export const Cluster = Type.Object(
     error: Type.Optional(Failure),
     warnings: Type.Optional(Type.Array(Warning, { description: 'Left out when there are none.' })),
     sync: Type.Optional(Sync),
+    cost: Type.Optional(Cost),
   },
   {
     title: 'Cluster',

@@ -1,4 +1,5 @@
 import { type Static, Type } from 'typebox';
+import { Cost } from './cost.ts';
 import { Duration } from './duration.ts';
 import { Closed, Enum, Formed, FreeForm, Location, Project, Slug, Text, TextMap } from './fields.ts';
 import { Manifests, WaitFor } from './workloads.ts';
@@ -145,6 +146,7 @@ export const CreatePreview = Type.Object(
   {
     parent: Text('The project and the first location.', 'projects/acme-ci/locations/us-central1-a'),
     cluster: FreeForm("GKE's v1 Cluster. A real attempt has another name suffix and `slipway-attempt` label."),
+    cost: Type.Optional(Cost),
     droppedDefaults: Type.Optional(
       Type.Array(Type.String({ example: 'nodePools[0].spot' }), {
         description: "What the service's default pools set, and `nodePools` loses. Left out when there is nothing.",

@@ -49,7 +49,29 @@ export type ClusterRecord = Ownership & {
   error?: Failure;
   warnings?: Warning[] | undefined;
   sync: SyncState;
+  /** Unset until GKE has accepted an attempt. */
+  meter?: Meter;
 };
+
+/** An attempt's time with one cluster, while it lasts. */
+export interface Run {
+  attemptId: string;
+  since: number;
+  zoneCount: number;
+}
+
+/** The time of the runs that have ended, and the others. `zoneMs` counts it once for each zone that had nodes. */
+export interface Meter {
+  clusterMs: number;
+  zoneMs: number;
+  running: Run[];
+}
+
+/** In dollars: GKE's fee, and one zone's nodes if their price is known. */
+export interface Price {
+  clusterHour: number;
+  zoneHour?: number | undefined;
+}
 
 /** Where to try, and how hard. The cluster's whole shape can be large, and is stored apart. */
 export interface AttemptPlan {
@@ -61,6 +83,8 @@ export interface AttemptPlan {
   nodeServiceAccount?: string;
   /** Its network and subnetwork, to tell which creates can race for one. Unset for GKE's default. */
   subnet?: string | undefined;
+  /** As it stood when the cluster was asked for. If unset, the list prices apply. */
+  price?: Price;
   hedgeAfterMs: number;
   maxAttempts: number;
   keepOnFailure: boolean;
@@ -121,6 +145,8 @@ export interface AttemptRecord {
   sentAt?: number;
   /** When a CreateCluster was last out with no definite answer, and so may yet land. */
   unansweredAt?: number;
+  /** When GKE took the create. Unset for as long as nothing shows that the cluster has existed. */
+  acceptedAt?: number;
   gkeOperation?: string;
   /** GKE's unique id for the cluster, once it has been usable. */
   gkeId?: string;
@@ -226,6 +252,10 @@ export const openOperation = ({ operations }: ClusterFamily, kind: OperationKind
 
 /** Whether the attempt may yet become a usable cluster. */
 export const isUnderWay = ({ state }: AttemptRecord): boolean => state === 'SENDING' || state === 'CREATING';
+
+/** The start of the time not yet counted. A claim starts it anew, and so does landing after it was thought gone. */
+export const runningSince = ({ acceptedAt, startedAt, goneAt = 0 }: AttemptRecord): number | undefined =>
+  acceptedAt === undefined ? undefined : Math.max(acceptedAt, startedAt, goneAt);
 
 /** Its name is then free again. */
 export const hasDeletionStarted = ({ state }: ClusterRecord): boolean => state === 'DELETING' || state === 'DELETED';

@@ -1,5 +1,6 @@
 import { type Static, type TSchema, Type } from 'typebox';
 import { Role } from './caller.ts';
+import { Prices } from './cost.ts';
 import { CreateRequest, ServiceAccount } from './create-request.ts';
 import { Duration } from './duration.ts';
 import { Closed, Enum, Formed, Location, MapOf, Project, Slug, Text } from './fields.ts';
@@ -66,6 +67,7 @@ export const WrittenSettings = Closed({
   tokens: Type.Optional(Type.Array(StaticToken)),
   oidc: Type.Optional(Type.Array(OidcRule)),
   warmPools: Type.Optional(NamedMap(WarmPoolSettings)),
+  prices: Type.Optional(Prices),
 });
 export type WrittenSettings = Static<typeof WrittenSettings>;
 
@@ -100,6 +102,8 @@ export interface Settings {
   tokens: StaticToken[];
   oidc: OidcRule[];
   warmPools: Map<string, PoolSettings>;
+  /** Only those that replace a list price, or fill a gap. */
+  prices: Prices;
 }
 
 export const hasAuthentication = ({ tokens, oidc }: Settings): boolean => tokens.length + oidc.length > 0;

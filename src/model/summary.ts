@@ -61,7 +61,10 @@ export const Summary = Type.Object(
     clusterHours: Type.Array(
       Type.Object(
         { team: Type.Optional(Text('Left out for warm clusters.')), hours: Type.Number() },
-        { title: 'ClusterHours', description: "The time from the start of a team's attempts until they were gone." },
+        {
+          title: 'ClusterHours',
+          description: "The time from when GKE accepted each of a team's attempts until it was gone.",
+        },
       ),
     ),
   },

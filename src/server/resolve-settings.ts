@@ -1,5 +1,6 @@
 import { defaultsOf } from '../clusters/defaults.ts';
 import { planCreate } from '../clusters/plan.ts';
+import { checkPrices } from '../cost/prices.ts';
 import { checkLabels } from '../gke/naming.ts';
 import type { CreateRequest } from '../model/create-request.ts';
 import { MINUTE, readDuration } from '../model/duration.ts';
@@ -48,6 +49,7 @@ export async function resolveSettings(written: WrittenSettings): Promise<Setting
     teams: new Map(Object.entries(written.teams ?? {})),
     tokens: written.tokens ?? [],
     oidc: written.oidc ?? [],
+    prices: written.prices ?? {},
     warmPools: new Map(Object.entries(written.warmPools ?? {}).map(([name, pool]) => [name, resolvePool(name, pool)])),
   };
 
@@ -56,6 +58,7 @@ export async function resolveSettings(written: WrittenSettings): Promise<Setting
   checkConnections(settings);
   checkTeams(settings);
   checkCredentials(settings);
+  checkPrices(settings.prices);
   await checkDefaults(settings, settings.defaults);
   for (const name of settings.teams.keys()) await checkTeam(settings, name).catch(within(`teams.${name}`));
   await planPools(settings);

@@ -4,6 +4,7 @@ import type { Writes } from './change.ts';
 import { eraseSpentContents } from './contents.ts';
 import { type Database, type Db, StaleVersion } from './database.ts';
 import { holdLease, type Lease } from './leases.ts';
+import { addToLedger, ledgerEntriesOf } from './ledger.ts';
 import { createReads } from './reads.ts';
 import { attemptRow, clusterRow, eventRow, operationRow } from './tables.ts';
 import { addTallies, talliesOf } from './tallies.ts';
@@ -29,11 +30,13 @@ export function commit(database: Database, writes: Writes, lease: Lease | undefi
 async function writeSharedRows(database: Database, db: Db, writes: Writes) {
   const { events, cooldowns, now } = writes;
   const tallies = talliesOf(writes);
-  if (events.length + tallies.length + cooldowns.length === 0) return [];
+  const entries = ledgerEntriesOf(writes);
+  if (events.length + tallies.length + entries.length + cooldowns.length === 0) return [];
 
   // The lock makes ids rise in commit order with no gaps, so a reader that follows them misses none.
   const lastId = await takeEventIds(db, events.length);
   await addTallies(db, tallies);
+  await addToLedger(db, entries);
   for (const cooldown of cooldowns) {
     await db
       .insertInto('cooldowns')

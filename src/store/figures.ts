@@ -4,6 +4,7 @@ import { OPEN_STATES } from '../model/operation.ts';
 import type { CreateFigures, Summary, SummaryWindow } from '../model/summary.ts';
 import type { Db } from './database.ts';
 import { NOT_GONE } from './reads.ts';
+import { NOT_RUNNING } from './tables.ts';
 import { durationOfStep, type Metric, periodStarts, WINDOWS } from './tallies.ts';
 
 interface Tally {
@@ -66,6 +67,7 @@ export function createFigures(db: Db) {
       const failed = await sumBy('failed', 'at', 'detail');
       const clusterMs = new Map((await sumBy('cluster_ms', 'team')).map((row) => [row.team, row.amount]));
       for (const attempt of await attemptsNotGone(team)) {
+        if (attempt.running_since === NOT_RUNNING) continue;
         const runMs = Math.max(0, now - Math.max(from, attempt.running_since));
         clusterMs.set(attempt.team, (clusterMs.get(attempt.team) ?? 0) + runMs);
       }

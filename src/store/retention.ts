@@ -1,4 +1,5 @@
 import type { Db } from './database.ts';
+import { LEDGER_KEPT_MS } from './ledger.ts';
 import { WINDOWS } from './tallies.ts';
 
 // Small batches, so that no transition waits long behind one.
@@ -26,5 +27,9 @@ export async function prune(db: Db, now: number, retentionMs: number, signal?: A
     const tallies = db.deleteFrom('tallies').where('period_ms', '=', periodMs);
     await tallies.where('at', '<', now - periods * periodMs).execute();
   }
+  await db
+    .deleteFrom('ledger')
+    .where('day', '<', now - LEDGER_KEPT_MS)
+    .execute();
   await db.deleteFrom('cooldowns').where('until', '<', now).execute();
 }

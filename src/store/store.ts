@@ -9,6 +9,7 @@ import { createFeed } from './feed.ts';
 import { createFigures } from './figures.ts';
 import { createWriteHealth } from './health.ts';
 import { createLeases, type Lease } from './leases.ts';
+import { createLedger } from './ledger.ts';
 import { createLists } from './lists.ts';
 import { migrate } from './migrations/migrate.ts';
 import { createReads } from './reads.ts';
@@ -77,6 +78,7 @@ export async function createStore(database: Database, { clock, random, log, onCo
     ...reads,
     ...createLists(db),
     ...createFigures(db),
+    ...createLedger(db),
     ...createLeases(database, health),
 
     /**

@@ -2,10 +2,13 @@
 
 import { sizeOf } from '../model/nodes.ts';
 import type { AttemptRecord, ClusterRecord, EventRecord, OperationRecord } from '../model/records.ts';
-import { hasDeletionStarted } from '../model/records.ts';
+import { hasDeletionStarted, runningSince } from '../model/records.ts';
 
 /** Stands for "no team" in a column, where a null would fall out of keys and comparisons. */
 export const NO_TEAM = '';
+
+/** In `running_since`, for an attempt that GKE has not accepted. */
+export const NOT_RUNNING = 0;
 
 export const clusterRow = (cluster: ClusterRecord) => ({
   id: cluster.id,
@@ -35,13 +38,10 @@ export const attemptRow = (attempt: AttemptRecord, team: string | undefined) => 
   state: attempt.state,
   ...sizeColumns(sizeOf(attempt.nodes)),
   is_unsent: Number(attempt.state === 'SENDING' && attempt.sentAt === undefined),
-  running_since: runningSince(attempt),
+  running_since: runningSince(attempt) ?? NOT_RUNNING,
   unwanted_at: attempt.unwantedAt ?? null,
   document: JSON.stringify(attempt),
 });
-
-/** An attempt that landed after it was thought gone has had its time counted up to then. */
-export const runningSince = (attempt: AttemptRecord): number => attempt.goneAt ?? attempt.startedAt;
 
 export const operationRow = (operation: OperationRecord) => ({
   id: operation.id,
@@ -86,6 +86,16 @@ export interface Tables {
     outages: string;
     calls_last_minute: number;
     has_bad_credentials: number;
+  };
+  ledger: {
+    dimension: string;
+    day: number;
+    team: string;
+    key: string;
+    clusters: number;
+    cluster_ms: number;
+    unpriced_ms: number;
+    cost: number;
   };
   tallies: { period_ms: number; at: number; team: string; metric: string; detail: string; amount: number };
 }

@@ -1,10 +1,11 @@
 // Running totals by hour and by minute, written with each transition, so that the summary never scans the history.
 import { sql } from 'kysely';
 import { HOUR, MINUTE } from '../model/duration.ts';
+import { runningSince } from '../model/records.ts';
 import type { SummaryWindow } from '../model/summary.ts';
 import { ended, type Writes } from './change.ts';
 import type { Db } from './database.ts';
-import { NO_TEAM, runningSince, type Tables } from './tables.ts';
+import { NO_TEAM, type Tables } from './tables.ts';
 
 export const WINDOWS: Record<SummaryWindow, { periodMs: number; periods: number }> = {
   '24h': { periodMs: HOUR, periods: 24 },
@@ -48,7 +49,7 @@ export function talliesOf({ operations, attempts, now }: Writes): Tables['tallie
       add(periodMs, now - (now % periodMs), team ?? NO_TEAM, metric, detail, 1);
     }
   }
-  function addTime(team: string | undefined, since: number) {
+  function addTime(team: string | undefined, since = now) {
     for (const window of Object.values(WINDOWS)) {
       for (const start of periodStarts(window, now)) {
         const overlapMs = Math.min(now, start + window.periodMs) - Math.max(since, start);

@@ -170,7 +170,7 @@ t.test('a PATCH counts the ttl from now, and honours If-Match', async (t) => {
   t.equal((await api.get(path)).headers.etag, changed.headers.etag);
 
   assertRefused(t, await api.patch(path, { ttl: '1m' }, { 'if-match': etag }), 412, 'PRECONDITION_FAILED');
-  t.strictSame((await api.patch(path, { ttl: null }, { 'if-match': '*' })).body, changed.body);
+  t.equal((await api.patch(path, { ttl: null }, { 'if-match': '*' })).headers.etag, changed.headers.etag);
   const racing = ['1h', '2h', '3h'].map((ttl) => api.patch(path, { ttl }, { 'if-match': changed.headers.etag }));
   t.strictSame((await Promise.all(racing)).map(({ status }) => status).sort(), [200, 412, 412]);
 
@@ -274,7 +274,9 @@ t.test('a read answers 304 until it changes, and HEAD gives its headers', async 
       { status: 304, body: '', headers: { etag } },
       path,
     );
-    t.hasStrict(await api.send('HEAD', path), { status: 200, body: '', headers: { etag, 'content-length': length } });
+    const head = await api.send('HEAD', path);
+    t.hasStrict(head, { status: 200, body: '', headers: { etag } });
+    t.ok(Math.abs(head.headers['content-length'] - length) < 10, 'only the digits of a cost can differ');
   }
   await api.patch(pathOf(create), { ttl: '3h' });
   for (const path of changing) t.equal((await api.get(path, { 'if-none-match': etags.get(path) })).status, 200);

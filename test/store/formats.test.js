@@ -112,6 +112,8 @@ onEachDatabase(t, async (t, { newDatabase }) => {
       [cluster.plan.pools, attempts[1].nodes],
       JSON.parse(JSON.stringify([sentPoolsOf(shape), nodesIn(cluster.plan, 'us-central1-a')])),
     );
+    t.match(attempts[1], { acceptedAt: attempts[1].sentAt });
+    t.ok((await store.usage()).some(({ gpus }) => gpus === 32));
     t.strictSame([await store.syncedObjects(ready), await store.work(ready)], [set, undefined]);
 
     const newer = [{ ...set[0], data: { v: 'new' } }, set[1]];

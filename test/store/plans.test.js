@@ -7,6 +7,7 @@ import { query as runSql } from '#test/support/postgres.js';
 import { OPTIONS, openDatabase } from './set-up.js';
 
 const HISTORY = Number(process.env.HISTORY ?? 20_000);
+const TODAY = Date.now();
 const MOST_ROWS = 4000;
 
 // Skewed as real histories are, which misleads a planner that takes columns for independent and evenly spread: the
@@ -25,6 +26,8 @@ const FILL = [
      case when n % 10 = 0 then 'TRACK' when n % 2 = 0 then 'DELETE_CLUSTER' else 'CREATE_CLUSTER' end,
      case when is_live then 'RUNNING' when n % 10 = 0 then 'FAILED' when team = 'early' then 'TIMED_OUT' else 'SUCCEEDED' end,
      case when not is_live then n end, '{}' from (${ROWS}) as rows`,
+  `insert into ledger select case when n % 2 = 0 then 'team' else 'label:job' end, ${TODAY} + n / 20, team, digits, 1, 1, 0, 1
+   from (${ROWS}) as rows`,
   `insert into idempotency_keys select team, id, '', id from operations`,
   `insert into events select n, n, team, 'cl_' || pair, 'op_' || digits, '{}' from (${ROWS}) as rows`,
 ];
@@ -47,6 +50,9 @@ const READS = [
   ['presentFigures'],
   ['presentFigures', 'ci'],
   ['pastFigures', '24h', 0, 'ci'],
+  ['endedUsage', 'team', 'key', { from: TODAY + 500, to: TODAY + 530 }],
+  ['endedUsage', 'label:job', 'day', { from: TODAY, to: TODAY + 30, team: 'early' }],
+  ['runningUsage', { from: 0, to: 30 }, 0],
   ['prune', Date.now() + 1e9],
   ['eventsAfter', 100, 100],
   ...[

@@ -44,6 +44,7 @@ export const attempt = (id, fields) => ({
   state: 'LIVE',
   nodes: { zoneCount: 1, pools: [{ maxNodes: 3 }] },
   startedAt: NOON,
+  acceptedAt: NOON,
   ...fields,
 });
 

@@ -6,11 +6,12 @@ import { testChanges } from './suite/changes.js';
 import { testEvents } from './suite/events.js';
 import { testFigures } from './suite/figures.js';
 import { testLeases } from './suite/leases.js';
+import { testLedger } from './suite/ledger.js';
 import { testLists } from './suite/lists.js';
 import { testMigrations } from './suite/migrations.js';
 import { testRetention } from './suite/retention.js';
 
-const PARTS = [testChanges, testEvents, testLeases, testLists, testFigures, testRetention, testMigrations];
+const PARTS = [testChanges, testEvents, testLeases, testLists, testFigures, testLedger, testRetention, testMigrations];
 
 onEachDatabase(t, async (t, { isShared, newDatabase }) => {
   /** `other` is a second replica's store, where the database allows one. */

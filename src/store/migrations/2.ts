@@ -20,6 +20,12 @@ export const schema = (id: string): string => `
     create index attempts_not_gone on attempts (project, team, state, max_nodes, max_cpus, max_gpus, is_unsent)
       where state <> 'GONE';
 
+    create table ledger (
+      dimension ${id} not null, day bigint not null, team ${id} not null, key ${id} not null, clusters bigint not null,
+      cluster_ms bigint not null, unpriced_ms bigint not null, cost double precision not null,
+      primary key (dimension, day, team, key));
+    create index ledger_by_day on ledger (day);
+
     alter table leases add column claimed_at bigint not null default 0;
     alter table leases add column outages text not null default '[]';
     alter table leases add column has_bad_credentials integer not null default 0;
@@ -44,7 +50,12 @@ export async function rewriteRows(db: Db): Promise<void> {
     await db.selectFrom('attempts').select('document').where('state', '<>', 'GONE').execute(),
   )) {
     const { cpus, gpus } = sizeOf(attempt.nodes);
-    await db.updateTable('attempts').set({ max_cpus: cpus, max_gpus: gpus }).where('id', '=', attempt.id).execute();
+    const runningSince = attempt.acceptedAt === undefined ? 0 : startOfRun(attempt);
+    await db
+      .updateTable('attempts')
+      .set({ max_cpus: cpus, max_gpus: gpus, running_since: runningSince })
+      .where('id', '=', attempt.id)
+      .execute();
   }
 
   const open = parseAll(await db.selectFrom('operations').select('document').where('ended_at', 'is', null).execute());
@@ -70,19 +81,27 @@ async function rewriteClusters(db: Db, clusters: Old[]) {
   await db.insertInto('shapes').values(shapes).execute();
 
   const upgraded = new Map(clusters.map((cluster) => [cluster.id, upgradeCluster(cluster)]));
-  await replace(db, 'clusters', [...upgraded.values()]);
-
   const attempts = await db
     .selectFrom('attempts')
     .select('document')
     .where('cluster_id', 'in', [...upgraded.keys()])
     .execute();
   const poolsOf = ({ clusterId }: Old) => upgraded.get(clusterId).plan.pools;
-  await replace(
-    db,
-    'attempts',
-    parseAll(attempts).map((attempt) => upgradeAttempt(attempt, poolsOf(attempt))),
-  );
+  const upgradedAttempts = parseAll(attempts).map((attempt) => upgradeAttempt(attempt, poolsOf(attempt)));
+  for (const attempt of upgradedAttempts) meterIfGone(upgraded.get(attempt.clusterId), attempt);
+  await replace(db, 'clusters', [...upgraded.values()]);
+  await replace(db, 'attempts', upgradedAttempts);
+}
+
+const startOfRun = ({ acceptedAt, startedAt, goneAt = 0 }: Old) => Math.max(acceptedAt, startedAt, goneAt);
+
+/** The driver meters the attempts that are not gone. */
+function meterIfGone(cluster: Old, attempt: Old) {
+  if (attempt.state !== 'GONE' || attempt.acceptedAt === undefined) return;
+  const ms = Math.max(0, attempt.goneAt - Math.max(attempt.acceptedAt, attempt.startedAt));
+  cluster.meter ??= { clusterMs: 0, zoneMs: 0, running: [] };
+  cluster.meter.clusterMs += ms;
+  cluster.meter.zoneMs += ms * attempt.nodes.zoneCount;
 }
 
 function upgradeCluster({ plan: { shape, ...plan }, ...cluster }: Old) {
@@ -120,7 +139,9 @@ function upgradeAttempt({ maxNodes: _counted, trouble, stage, ...attempt }: Old,
   const nodes = { zoneCount: attempt.location.split('-').length > 2 ? 1 : 3, pools };
   const { code, message = '' } = attempt.error ?? {};
   const reach = code === 'INVALID_ARGUMENT' && message.includes(attempt.location) ? 'zone' : REACH_OF_CODE[code];
-  const upgraded = { ...attempt, nodes, lastError: trouble, diagnosis: reach && { kind: 'known', reach } };
+  const hasExisted = attempt.gkeOperation || attempt.access || attempt.deletes || attempt.state === 'CREATING';
+  const acceptedAt = hasExisted ? (attempt.sentAt ?? attempt.startedAt) : undefined;
+  const upgraded = { ...attempt, nodes, acceptedAt, lastError: trouble, diagnosis: reach && { kind: 'known', reach } };
   if (attempt.state !== 'DELETING') return { ...upgraded, stage };
   if (stage?.includes('may yet land')) return { ...upgraded, obstacle: { kind: 'unanswered create' } };
   if (!stage?.includes('busy')) return upgraded;

@@ -111,6 +111,7 @@ function jobOf({ name, team, labels, createdAt }, { newId, pick, random }) {
       ...outcome,
     },
     attempt: {
+      acceptedAt: createdAt,
       id: attemptId,
       clusterId,
       project: PROJECT,

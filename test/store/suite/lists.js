@@ -101,8 +101,8 @@ export function testLists(t, { open }) {
     t.strictSame(
       (await store.usage()).sort((a, b) => b.nodes - a.nodes),
       [
-        { project: 'demo', team: 'ci', clusters: 2, nodes: 6, unsent: 1 },
-        { project: 'other', team: '', clusters: 1, nodes: 3, unsent: 0 },
+        { project: 'demo', team: 'ci', clusters: 2, nodes: 6, cpus: 0, gpus: 0, unsent: 1 },
+        { project: 'other', team: '', clusters: 1, nodes: 3, cpus: 0, gpus: 0, unsent: 0 },
       ],
     );
   });
