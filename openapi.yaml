@@ -787,6 +787,83 @@ paths:
           $ref: "#/components/responses/Refused"
         "503":
           $ref: "#/components/responses/Refused"
+  /v1/leftovers:
+    get:
+      operationId: listLeftovers
+      summary: List what deleted clusters left
+      description: Disks, firewall rules and parts of load balancers that outlived their cluster. A user gets its own team's.
+      tags:
+        - Clusters
+      security:
+        - bearer: []
+      x-roles:
+        - viewer
+        - user
+        - admin
+      parameters:
+        - name: clusterId
+          in: query
+          required: false
+          description: Only this cluster's.
+          schema:
+            type: string
+        - name: state
+          in: query
+          required: false
+          description: FOUND is left for you to judge. DELETED is gone, whoever deleted it.
+          schema:
+            $ref: "#/components/schemas/LeftoverState"
+        - name: team
+          in: query
+          required: false
+          description: Only this team's.
+          schema:
+            type: string
+        - name: pageSize
+          in: query
+          required: false
+          description: "Default: 100. More than 1,000 counts as 1,000."
+          schema:
+            type: integer
+            minimum: 0
+        - name: pageToken
+          in: query
+          required: false
+          description: The `nextPageToken` of the page before, asked for with the same filters.
+          schema:
+            type: string
+        - name: If-None-Match
+          in: header
+          required: false
+          description: An earlier ETag. The reply is 304 if nothing has changed.
+          schema:
+            type: string
+      responses:
+        "200":
+          description: A page of leftovers.
+          headers:
+            ETag:
+              description: Changes whenever the body does.
+              schema:
+                type: string
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/LeftoverList"
+        "304":
+          description: Nothing has changed.
+        "400":
+          $ref: "#/components/responses/Refused"
+        "401":
+          $ref: "#/components/responses/Refused"
+        "403":
+          $ref: "#/components/responses/Refused"
+        "429":
+          $ref: "#/components/responses/Refused"
+        "500":
+          $ref: "#/components/responses/Refused"
+        "503":
+          $ref: "#/components/responses/Refused"
   /v1/operations:
     get:
       operationId: listOperations
@@ -2033,7 +2110,8 @@ components:
             OPERATION_TIMED_OUT, OPERATION_CANCELLED, ATTEMPT_STARTED, ATTEMPT_CREATING, ATTEMPT_LIVE, ATTEMPT_FAILED,
             ATTEMPT_DELETING, ATTEMPT_GONE, CLUSTER_READY, CLUSTER_FAILED, CLUSTER_UPDATED, CLUSTER_WARNING,
             CLUSTER_WARNING_CLEARED, CLUSTER_DELETING, CLUSTER_DELETED, CLUSTER_ABANDONED, MANIFESTS_APPLIED,
-            SYNC_FAILED, SYNC_RECOVERED, DELETE_FAILED, UNKNOWN_CLUSTER, DATABASE_REWOUND. More may come."
+            SYNC_FAILED, SYNC_RECOVERED, DRAIN_STARTED, DRAIN_ENDED, DELETE_FAILED, LEFTOVERS_FOUND, LEFTOVERS_DELETED,
+            LEFTOVERS_UNCHECKED, UNKNOWN_CLUSTER, DATABASE_REWOUND. More may come."
           example: OPERATION_ACCEPTED
         message:
           type: string
@@ -2191,6 +2269,76 @@ components:
           description: Any JSON value, null included.
       additionalProperties: false
       description: One step of an RFC 6902 patch.
+    Leftover:
+      type: object
+      required:
+        - clusterId
+        - project
+        - kind
+        - name
+        - location
+        - state
+        - message
+        - foundAt
+      properties:
+        clusterId:
+          type: string
+          description: The cluster that left it.
+        team:
+          type: string
+          description: Left out for a cluster that no team had, such as a warm one.
+        project:
+          type: string
+          description: The Google Cloud project.
+        kind:
+          type: string
+          description: Compute Engine's word for it, such as `disks` or `forwardingRules`.
+        name:
+          type: string
+          description: Its name in Compute Engine.
+        location:
+          type: string
+          description: A zone, a region or `global`.
+        state:
+          $ref: "#/components/schemas/LeftoverState"
+        message:
+          type: string
+          description: Why it is taken for the cluster's, and why it was left if it was.
+        foundAt:
+          type: string
+          description: When Slipway first saw it.
+          format: date-time
+      description: Something in Compute Engine that outlived its cluster.
+      example:
+        clusterId: cl_01q3f8m2k07c9d4vxh6n5bt1r9
+        team: ci
+        project: acme-ci
+        kind: disks
+        name: pvc-7c1e52aa-90d4-4b6f-8a35-0f6f2f1c9e41
+        location: us-central1-a
+        state: DELETED
+        message: It carries GKE's id for the cluster.
+        foundAt: 2030-01-01T12:30:00.000Z
+    LeftoverList:
+      type: object
+      required:
+        - leftovers
+      properties:
+        leftovers:
+          type: array
+          items:
+            $ref: "#/components/schemas/Leftover"
+        nextPageToken:
+          type: string
+          description: Pass it as `pageToken` for the next page. Left out on the last.
+      description: A page of leftovers, the newest cluster's first.
+    LeftoverState:
+      type: string
+      enum:
+        - FOUND
+        - DELETING
+        - DELETED
+      description: FOUND is left for you to judge. DELETED is gone, whoever deleted it.
     NodePool:
       type: object
       properties:

@@ -48,6 +48,17 @@ groups:
         annotations:
           summary: An unwanted cluster has been in GKE for over an hour. Look for DELETE_FAILED in the log.
 
+      # It goes by growth, so that disks which you mean to keep don't hold it open.
+      - alert: SlipwayLeftovers
+        expr: |
+          sum by (project) (max by (project, kind, state) (slipway_leftovers))
+          > (sum by (project) (max by (project, kind, state) (slipway_leftovers offset 1d))
+            or 0 * sum by (project) (slipway_leftovers))
+        for: 1h
+        labels: { severity: ticket }
+        annotations:
+          summary: Deleted clusters have left more in {{ $labels.project }} than a day ago. Run `slipway leftovers --state found`.
+
       - alert: SlipwayUnknownClusters
         expr: max by (project) (slipway_unknown_clusters) > 0
         for: 15m

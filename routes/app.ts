@@ -5,6 +5,7 @@ import { type Api, MIB } from './api.ts';
 import { clusterRoutes } from './clusters.ts';
 import { dashboardRoutes } from './dashboard.ts';
 import { eventRoutes } from './events.ts';
+import { leftoverRoutes } from './leftovers.ts';
 import { operationRoutes } from './operations.ts';
 import { overviewRoutes } from './overview.ts';
 import { addAccessControl } from './plugins/access.ts';
@@ -49,6 +50,7 @@ export async function buildApp(service: Dependencies, scrape: () => Promise<stri
   clusterRoutes(api, service);
   versionRoutes(api, service);
   workloadRoutes(api, service);
+  leftoverRoutes(api, service);
   operationRoutes(api, service);
   eventRoutes(api, service);
   overviewRoutes(api, service);

@@ -1,4 +1,6 @@
 import type { Logger } from 'pino';
+import type { ComputeProject } from './compute/project.ts';
+import type { GoogleTransport } from './compute/rest.ts';
 import type { GkeProject } from './gke/project.ts';
 import type { GkeMethod, GkeTransport } from './gke/transport.ts';
 import type { NewId } from './model/ids.ts';
@@ -24,6 +26,8 @@ export interface Dependencies {
   pools: Map<string, Pool>;
   store: Store;
   transport: GkeTransport;
+  /** Unset if Google's other APIs are not to be called. */
+  google: GoogleTransport | undefined;
   connections: Connections;
   counters: Counters;
   newId: NewId;
@@ -36,6 +40,7 @@ export interface Dependencies {
 interface ProjectDependencies {
   project: string;
   gke: GkeProject;
+  compute: ComputeProject | undefined;
   waiter: Waiter;
 }
 

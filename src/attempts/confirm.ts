@@ -9,7 +9,7 @@ import type { Next } from '../runtime/steps.ts';
 import { lostCluster, recordFailedCall, recordFailure } from './failure.ts';
 import { reachApiServer } from './reach.ts';
 import type { AttemptRun } from './step.ts';
-import { concludeAttempt, moveAttempt } from './transitions.ts';
+import { concludeAttempt, moveAttempt, noteIdentity } from './transitions.ts';
 
 type ConfirmUses = Uses<'store' | 'gke' | 'connections' | 'clock' | 'random'>;
 
@@ -41,7 +41,10 @@ async function confirm(uses: ConfirmUses, { attempt, turn }: AttemptRun): Promis
   }
   const verdict = verdictOn(cluster);
   if (verdict.state === 'pending') return 'back off';
-  if (verdict.state === 'broken') return recordFailure(uses, attempt, verdict);
+  if (verdict.state === 'broken') {
+    await changeAttempt(uses.store, attempt, (stored) => noteIdentity(stored, cluster));
+    return recordFailure(uses, attempt, verdict);
+  }
 
   const access = accessOf(cluster);
   // A warm cluster was tried when its pool made it.
@@ -49,7 +52,8 @@ async function confirm(uses: ConfirmUses, { attempt, turn }: AttemptRun): Promis
     attempt.cause === 'WARM' ? {} : await reachApiServer(uses, { ...attempt, access }, turn('confirm').signal);
   await changeAttempt(uses.store, attempt, (stored, draft) => {
     if (stored.state !== 'CREATING') return;
-    Object.assign(stored, { gkeId: cluster.id || undefined, access, ...reached });
+    noteIdentity(stored, cluster);
+    Object.assign(stored, { access, ...reached });
     concludeAttempt(draft, stored);
     moveAttempt(draft, stored, 'LIVE', 'usable');
   });

@@ -12,9 +12,9 @@ import { endOperation, failed } from '../operations/transitions.ts';
 import { backoffMs } from '../runtime/backoff.ts';
 import type { Next } from '../runtime/steps.ts';
 import type { AttemptRun } from './step.ts';
-import { moveAttempt, nameOf, noteAccepted, noteLateFailure } from './transitions.ts';
+import { moveAttempt, nameOf, noteAccepted, noteIdentity, noteLateFailure } from './transitions.ts';
 
-type DeleteUses = Uses<'store' | 'gke' | 'waiter' | 'clock' | 'random'>;
+export type DeleteUses = Uses<'store' | 'gke' | 'waiter' | 'clock' | 'random'>;
 
 /** How long a create that got no answer is given to land. The sweep catches one that takes longer. */
 const LANDING_MS = 30 * SECOND;
@@ -60,6 +60,10 @@ async function lookThenDelete(uses: DeleteUses, run: AttemptRun): Promise<Next> 
   const cluster = await uses.gke.findCluster(run.turn('delete'), attempt);
   if (!cluster || !belongsTo(cluster, attempt)) return confirmGone(uses, attempt);
 
+  // Before the delete: after it, a crash would leave nothing to read this from.
+  if (attempt.gkeCreatedAt === undefined || attempt.gkeId !== cluster.id)
+    await changeAttempt(uses.store, attempt, (stored) => noteIdentity(stored, cluster));
+
   const { gkeOperation, busyStatus, obstacle } = await askToDelete(uses, run, cluster);
   const count = (attempt.deletes?.count ?? 0) + 1;
   const pauseMs = count > PROMPT_ROUNDS ? backoffMs(ROUND_BACKOFF, count - PROMPT_ROUNDS, uses.random) : 0;
@@ -72,6 +76,7 @@ async function lookThenDelete(uses: DeleteUses, run: AttemptRun): Promise<Next> 
       noteLateFailure(draft, stored, verdict.error);
     Object.assign(stored, {
       obstacle,
+      stagesLeft: ['DELETE'],
       deletes: { count, nextAt: draft.change.now + pauseMs },
       unansweredAt: undefined,
     });

@@ -8,13 +8,15 @@ import type { AttemptRecord, AttemptState } from '../model/records.ts';
 import type { WaitStatus } from '../operations/waiter.ts';
 import type { Next } from '../runtime/steps.ts';
 import { awaitCreate } from './confirm.ts';
-import { deleteAttempt } from './delete.ts';
 import { recordFailedCall } from './failure.ts';
 import { sendCreate } from './send.ts';
+import { tearDown } from './teardown.ts';
 
 /** One run of an attempt's step. */
 export interface AttemptRun {
   attempt: AttemptRecord;
+  /** Aborts when the attempt is given up, or the driver stops. */
+  signal: AbortSignal;
   /** A place in the budget's line, which is given up if the attempt is. */
   turn(lane: Lane): Turn;
   /** The waiter's key for what the attempt waits on in its present state. */
@@ -25,12 +27,12 @@ export interface AttemptRun {
   onChange(): void;
 }
 
-type AttemptUses = Uses<'store' | 'gke' | 'waiter' | 'connections' | 'clock' | 'random' | 'log'>;
+type AttemptUses = Uses<'settings' | 'connections' | 'store' | 'gke' | 'waiter' | 'clock' | 'random' | 'log'>;
 
 const STAGES: Partial<Record<AttemptState, (uses: AttemptUses, run: AttemptRun) => Promise<Next>>> = {
   SENDING: sendCreate,
   CREATING: awaitCreate,
-  DELETING: deleteAttempt,
+  DELETING: tearDown,
 };
 
 export async function stepAttempt(
@@ -53,6 +55,7 @@ export async function stepAttempt(
   try {
     return await stage(uses, {
       attempt,
+      signal,
       waitKey,
       follow,
       onChange: () => onChange(clusterId),

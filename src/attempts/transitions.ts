@@ -1,6 +1,8 @@
 // The single moves of an attempt. Each edits a draft and writes its own event.
+
 import { type ClusterDraft, noteCluster } from '../clusters/draft.ts';
 import type { GkeCluster } from '../gke/transport.ts';
+import { startSearch } from '../leftovers/search.ts';
 import { MINUTE } from '../model/duration.ts';
 import type { Failure } from '../model/failure.ts';
 import { machineTypesOf, regionOf } from '../model/nodes.ts';
@@ -25,9 +27,22 @@ export const subnetOf = ({ project, plan }: ClusterRecord): string => `subnet ${
 
 export function moveAttempt(draft: ClusterDraft, attempt: AttemptRecord, state: AttemptState, words: string): void {
   Object.assign(attempt, { state, stage: undefined, obstacle: undefined, lastError: undefined });
-  if (state === 'DELETING') attempt.unwantedAt = draft.change.now;
-  if (state === 'GONE') attempt.goneAt = draft.change.now;
+  if (state === 'DELETING') {
+    attempt.unwantedAt = draft.change.now;
+    // One that was never usable holds nothing to drain.
+    attempt.stagesLeft = attempt.access ? ['DRAIN', 'DELETE'] : ['DELETE'];
+  }
+  if (state === 'GONE') {
+    attempt.goneAt = draft.change.now;
+    startSearch(draft, attempt);
+  }
   noteCluster(draft, EVENT_OF_STATE[state], `${nameOf(attempt)}: ${words}`, { attemptId: attempt.id });
+}
+
+/** Keeps what marks the things that the cluster makes as its own. GKE forgets it with the cluster. */
+export function noteIdentity(attempt: AttemptRecord, { id, createTime }: GkeCluster): void {
+  attempt.gkeId = id || undefined;
+  attempt.gkeCreatedAt = Date.parse(createTime ?? '') || undefined;
 }
 
 /** Records how an attempt came out. The first outcome stands. */

@@ -79,6 +79,12 @@ export function addClientCommands(program: Command): void {
     .option('--project <id>', 'only those in this project')
     .action(async (flags) => (await import('./read.ts')).list(flags));
 
+  command('leftovers', 'list the disks and load balancers that deleted clusters left')
+    .argument('[cluster]', `only this cluster's: ${CLUSTER}`)
+    .option('--state <state>', 'found, deleting or deleted', upperCase)
+    .option('--team <team>', "only this team's")
+    .action(async (cluster, flags) => (await import('./leftovers.ts')).leftovers(cluster, flags));
+
   command('pools', 'list warm pools').action(async (flags) => (await import('./read.ts')).pools(flags));
 
   plain('usage', 'estimate what clusters cost')

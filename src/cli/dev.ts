@@ -19,7 +19,7 @@ export async function dev(flags: DevFlags): Promise<void> {
     env: process.env,
     fallbacks: { project: ['demo'], location: ['us-central1-a'], ...(flags.demo && DEMO_SETTINGS) },
     // Only the flag can name another database. Given a real one, the sweep would mark every real cluster vanished.
-    fixed: { database, gkeEndpoint: undefined, kubernetesToken: undefined },
+    fixed: { database, gkeEndpoint: undefined, googleEndpoint: undefined, kubernetesToken: undefined },
   });
   const log = await createProcessLog(settings.logLevel);
 
@@ -32,12 +32,13 @@ export async function dev(flags: DevFlags): Promise<void> {
   };
   const createTime = flags.demo ? DEMO_CREATE_TIME : undefined;
   const emulator = await startEmulatorFromFlags({ createTime, ...flags, ...ports, kubernetes, kubernetesToken }, log);
-  const service = await startService({ ...settings, gkeEndpoint: emulator.grpcUrl, kubernetesToken }, { log }).catch(
-    async (error) => {
-      await emulator.close();
-      throw error;
-    },
-  );
+  const service = await startService(
+    { ...settings, gkeEndpoint: emulator.grpcUrl, googleEndpoint: emulator.restUrl, kubernetesToken },
+    { log },
+  ).catch(async (error) => {
+    await emulator.close();
+    throw error;
+  });
 
   const backing =
     kubernetes > 0

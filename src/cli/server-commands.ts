@@ -34,6 +34,7 @@ export function addServerCommands(program: Command): void {
     location: 'us-central1-a',
     database: 'slipway-dev.db',
     gkeEndpoint: null,
+    googleEndpoint: null,
     kubernetesToken: null,
   };
   addEmulatorFlags(addSettingFlags(program.command('dev'), devFallbacks))

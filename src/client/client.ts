@@ -109,6 +109,12 @@ export function createClient(clientOptions: ClientOptions) {
         (query) => bodyOf(GET('/v1/events', { params: { query }, signal })),
         (page) => page.events,
       ),
+    listLeftovers: (filter?: Query<'listLeftovers'>, { signal }: CallOptions = {}) =>
+      everyItem(
+        filter,
+        (query) => bodyOf(GET('/v1/leftovers', { params: { query }, signal })),
+        (page) => page.leftovers,
+      ),
     listWarmPools: (filter?: Query<'listWarmPools'>, { signal }: CallOptions = {}) =>
       everyItem(
         filter,

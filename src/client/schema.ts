@@ -192,6 +192,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/leftovers": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List what deleted clusters left
+         * @description Disks, firewall rules and parts of load balancers that outlived their cluster. A user gets its own team's.
+         */
+        get: operations["listLeftovers"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/operations": {
         parameters: {
             query?: never;
@@ -876,7 +896,7 @@ export interface components {
              */
             at: string;
             /**
-             * @description What happened. Known values: OPERATION_ACCEPTED, OPERATION_SUCCEEDED, OPERATION_FAILED, OPERATION_TIMED_OUT, OPERATION_CANCELLED, ATTEMPT_STARTED, ATTEMPT_CREATING, ATTEMPT_LIVE, ATTEMPT_FAILED, ATTEMPT_DELETING, ATTEMPT_GONE, CLUSTER_READY, CLUSTER_FAILED, CLUSTER_UPDATED, CLUSTER_WARNING, CLUSTER_WARNING_CLEARED, CLUSTER_DELETING, CLUSTER_DELETED, CLUSTER_ABANDONED, MANIFESTS_APPLIED, SYNC_FAILED, SYNC_RECOVERED, DELETE_FAILED, UNKNOWN_CLUSTER, DATABASE_REWOUND. More may come.
+             * @description What happened. Known values: OPERATION_ACCEPTED, OPERATION_SUCCEEDED, OPERATION_FAILED, OPERATION_TIMED_OUT, OPERATION_CANCELLED, ATTEMPT_STARTED, ATTEMPT_CREATING, ATTEMPT_LIVE, ATTEMPT_FAILED, ATTEMPT_DELETING, ATTEMPT_GONE, CLUSTER_READY, CLUSTER_FAILED, CLUSTER_UPDATED, CLUSTER_WARNING, CLUSTER_WARNING_CLEARED, CLUSTER_DELETING, CLUSTER_DELETED, CLUSTER_ABANDONED, MANIFESTS_APPLIED, SYNC_FAILED, SYNC_RECOVERED, DRAIN_STARTED, DRAIN_ENDED, DELETE_FAILED, LEFTOVERS_FOUND, LEFTOVERS_DELETED, LEFTOVERS_UNCHECKED, UNKNOWN_CLUSTER, DATABASE_REWOUND. More may come.
              * @example OPERATION_ACCEPTED
              */
             type: string;
@@ -967,6 +987,53 @@ export interface components {
             /** @description Any JSON value, null included. */
             value?: unknown;
         };
+        /**
+         * @description Something in Compute Engine that outlived its cluster.
+         * @example {
+         *       "clusterId": "cl_01q3f8m2k07c9d4vxh6n5bt1r9",
+         *       "team": "ci",
+         *       "project": "acme-ci",
+         *       "kind": "disks",
+         *       "name": "pvc-7c1e52aa-90d4-4b6f-8a35-0f6f2f1c9e41",
+         *       "location": "us-central1-a",
+         *       "state": "DELETED",
+         *       "message": "It carries GKE's id for the cluster.",
+         *       "foundAt": "2030-01-01T12:30:00.000Z"
+         *     }
+         */
+        Leftover: {
+            /** @description The cluster that left it. */
+            clusterId: string;
+            /** @description Left out for a cluster that no team had, such as a warm one. */
+            team?: string;
+            /** @description The Google Cloud project. */
+            project: string;
+            /** @description Compute Engine's word for it, such as `disks` or `forwardingRules`. */
+            kind: string;
+            /** @description Its name in Compute Engine. */
+            name: string;
+            /** @description A zone, a region or `global`. */
+            location: string;
+            state: components["schemas"]["LeftoverState"];
+            /** @description Why it is taken for the cluster's, and why it was left if it was. */
+            message: string;
+            /**
+             * Format: date-time
+             * @description When Slipway first saw it.
+             */
+            foundAt: string;
+        };
+        /** @description A page of leftovers, the newest cluster's first. */
+        LeftoverList: {
+            leftovers: components["schemas"]["Leftover"][];
+            /** @description Pass it as `pageToken` for the next page. Left out on the last. */
+            nextPageToken?: string;
+        };
+        /**
+         * @description FOUND is left for you to judge. DELETED is gone, whoever deleted it.
+         * @enum {string}
+         */
+        LeftoverState: "FOUND" | "DELETING" | "DELETED";
         /** @description A group of like nodes. A region has three zones, so three times the nodes. */
         NodePool: {
             /**
@@ -2072,6 +2139,55 @@ export interface operations {
             403: components["responses"]["Refused"];
             404: components["responses"]["Refused"];
             409: components["responses"]["Refused"];
+            429: components["responses"]["Refused"];
+            500: components["responses"]["Refused"];
+            503: components["responses"]["Refused"];
+        };
+    };
+    listLeftovers: {
+        parameters: {
+            query?: {
+                /** @description Only this cluster's. */
+                clusterId?: string;
+                /** @description FOUND is left for you to judge. DELETED is gone, whoever deleted it. */
+                state?: components["schemas"]["LeftoverState"];
+                /** @description Only this team's. */
+                team?: string;
+                /** @description Default: 100. More than 1,000 counts as 1,000. */
+                pageSize?: number;
+                /** @description The `nextPageToken` of the page before, asked for with the same filters. */
+                pageToken?: string;
+            };
+            header?: {
+                /** @description An earlier ETag. The reply is 304 if nothing has changed. */
+                "If-None-Match"?: string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description A page of leftovers. */
+            200: {
+                headers: {
+                    /** @description Changes whenever the body does. */
+                    ETag?: string;
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["LeftoverList"];
+                };
+            };
+            /** @description Nothing has changed. */
+            304: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            400: components["responses"]["Refused"];
+            401: components["responses"]["Refused"];
+            403: components["responses"]["Refused"];
             429: components["responses"]["Refused"];
             500: components["responses"]["Refused"];
             503: components["responses"]["Refused"];

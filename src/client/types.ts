@@ -13,6 +13,7 @@ export type CreatePreview = Schemas['CreatePreview'];
 export type CreateRequest = Schemas['CreateRequest'];
 export type Event = Schemas['Event'];
 export type Failure = Schemas['Failure'];
+export type Leftover = Schemas['Leftover'];
 export type NodePool = Schemas['NodePool'];
 export type ObjectStatus = Schemas['ObjectStatus'];
 export type Operation = Schemas['Operation'];

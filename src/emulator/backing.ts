@@ -1,3 +1,5 @@
+import type { Cloud } from './google/cloud.ts';
+
 /** A running Kubernetes control plane that stands behind one emulated cluster. */
 export interface BackingCluster {
   /** A bare address, such as `127.0.0.1:6443`. */
@@ -10,5 +12,5 @@ export interface BackingCluster {
 /** Puts real Kubernetes behind emulated clusters. */
 export interface Backing {
   /** Gives `undefined` when as many are running as it allows. */
-  start(): Promise<BackingCluster | undefined>;
+  start(cloud: Cloud): Promise<BackingCluster | undefined>;
 }

@@ -1,4 +1,5 @@
 import type { Backing, BackingCluster } from './backing.ts';
+import type { Cloud } from './google/cloud.ts';
 
 export interface ControlPlane {
   started: Promise<BackingCluster | undefined>;
@@ -11,8 +12,8 @@ export function createControlPlanes(backing: Backing) {
   const live = new Set<ControlPlane>();
   const failures: unknown[] = [];
 
-  function start(): ControlPlane {
-    const started = Promise.resolve().then(() => backing.start());
+  function start(cloud: Cloud): ControlPlane {
+    const started = Promise.resolve().then(() => backing.start(cloud));
     let stopped: Promise<void> | undefined;
 
     async function stop(): Promise<void> {

@@ -5,12 +5,14 @@
  *        │              │
  *        └──> ERROR <─> STOPPING ──> gone
  */
+import { createHash } from 'node:crypto';
 import type { Clock, Random } from '../runtime/clock.ts';
 import type { BackingCluster } from './backing.ts';
 import { drawBlueprint } from './blueprint.ts';
 import { createCapacity } from './capacity.ts';
 import type { ControlPlanes } from './control-planes.ts';
 import { failureIn, leavesNothing } from './faults.ts';
+import type { Cloud } from './google/cloud.ts';
 import type { ClusterRecord, Inventory } from './inventory.ts';
 import type { Cluster, Operation } from './messages.ts';
 import type { Operations, OperationType } from './operations.ts';
@@ -28,6 +30,7 @@ interface Dependencies {
   inventory: Inventory;
   operations: Operations;
   controlPlanes?: ControlPlanes;
+  cloudOf(record: ClusterRecord): Cloud;
 }
 
 interface Work {
@@ -39,7 +42,15 @@ interface Work {
   conclude(): Ending | undefined;
 }
 
-export function createLifecycle({ clock, random, settings, inventory, operations, controlPlanes }: Dependencies) {
+export function createLifecycle({
+  clock,
+  random,
+  settings,
+  inventory,
+  operations,
+  controlPlanes,
+  cloudOf,
+}: Dependencies) {
   const capacity = createCapacity(settings, clock);
 
   function jittered(durationMs: number): number {
@@ -77,7 +88,7 @@ export function createLifecycle({ clock, random, settings, inventory, operations
       status: 'PROVISIONING',
       statusMessage: '',
       conditions: [],
-      id: `${createdAt.toString(16)}${Math.floor(random() * 2 ** 48).toString(16)}`,
+      id: createHash('sha256').update(`${createdAt} ${blueprint.name} ${random()}`).digest('hex'),
       createTime: new Date(createdAt).toISOString(),
       endpoint: '',
       masterAuth: { clusterCaCertificate: '' },
@@ -92,7 +103,7 @@ export function createLifecycle({ clock, random, settings, inventory, operations
     const { record, shortage } = admit(place, request);
     let failure = failureIn(fault) ?? shortage;
     let backed: BackingCluster | undefined;
-    if (!failure && !fault.cluster) record.controlPlane = controlPlanes?.start();
+    if (!failure && !fault.cluster) record.controlPlane = controlPlanes?.start(cloudOf(record));
     const { createMs = settings().createMs } = settingsAt(settings(), place.location);
 
     return begin(record, {

@@ -4,6 +4,9 @@ import { createControlPlanes } from './control-planes.ts';
 import { abortError, closedError, createDelivery } from './delivery.ts';
 import { drawFault, returnFault } from './faults.ts';
 import { copyFields, parseFieldMask } from './field-mask.ts';
+import { createCloud } from './google/cloud.ts';
+import { createGoogle } from './google/google.ts';
+import type { ClusterRecord } from './inventory.ts';
 import { createInventory } from './inventory.ts';
 import { createLifecycle } from './lifecycle.ts';
 import { type Cluster, type GkeRequest, isMethod, type Method } from './messages.ts';
@@ -29,6 +32,7 @@ export interface CallOptions {
 }
 
 export interface ClusterSummary extends Target {
+  id: string;
   status: string;
   resourceLabels: Record<string, string>;
   /** The cluster as it was asked for. */
@@ -53,7 +57,9 @@ export function createGkeModel({ clock, random, settings: initial = {}, backing 
   const inventory = createInventory(clock, settings);
   const operations = createOperations({ clock, random, settings, onDone });
   const controlPlanes = backing && createControlPlanes(backing);
-  const lifecycle = createLifecycle({ clock, random, settings, inventory, operations, controlPlanes });
+  const google = createGoogle({ clock, random, settings: () => current.google ?? {} });
+  const cloudOf = (record: ClusterRecord) => createCloud(google.compute, record);
+  const lifecycle = createLifecycle({ clock, random, settings, inventory, operations, controlPlanes, cloudOf });
   const methods = createMethods({ clock, settings, inventory, operations, lifecycle });
   const admit = createRateLimit(clock);
   const delivery = createDelivery(clock);
@@ -92,6 +98,12 @@ export function createGkeModel({ clock, random, settings: initial = {}, backing 
 
   return {
     call,
+    google,
+    /** Makes disks and load balancers as the cluster's controllers would. */
+    cloudOf(path: string) {
+      const record = inventory.find(path);
+      return record && cloudOf(record);
+    },
     /** Replaces the top-level keys given. Running operations keep the course that they started on. */
     configure(patch: SettingsPatch): void {
       current = patchSettings(current, patch);
@@ -102,6 +114,7 @@ export function createGkeModel({ clock, random, settings: initial = {}, backing 
         project,
         location,
         name,
+        id: cluster.id ?? '',
         status: String(cluster.status),
         resourceLabels: { ...cluster.resourceLabels },
         request: copyFields(request),
@@ -118,6 +131,7 @@ export function createGkeModel({ clock, random, settings: initial = {}, backing 
     async close(): Promise<void> {
       isClosed = true;
       delivery.close();
+      google.compute.close();
       await lifecycle.close();
     },
   };

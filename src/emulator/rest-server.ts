@@ -2,6 +2,7 @@ import Fastify, { type FastifyError, type FastifyInstance, type FastifyRequest }
 import { addControlRoutes } from './control-routes.ts';
 import { jsonDetails } from './error-details.ts';
 import { addGkeRoutes } from './gke-routes.ts';
+import { addGoogleRoutes } from './google/routes.ts';
 import type { GkeModel } from './model.ts';
 import type { Rpc } from './protos.ts';
 import { CODES, type CodeName, messageOf, refusal, type Status, statusOf } from './status.ts';
@@ -44,6 +45,7 @@ export function createRestServer(model: GkeModel, rpcs: Rpc[]): FastifyInstance 
   });
 
   addGkeRoutes(app, rpcs);
+  addGoogleRoutes(app, model.google);
   addControlRoutes(app, model);
   return app;
 }

@@ -1,4 +1,5 @@
 import Type, { type Static, type TProperties } from 'typebox';
+import { GoogleSettings } from './google/settings.ts';
 import { METHODS } from './messages.ts';
 import { regionOf } from './places.ts';
 import { CODES, type CodeName } from './status.ts';
@@ -85,6 +86,7 @@ export const Settings = closed({
   staleListMs: Milliseconds,
   keptOperations: Count,
   faults: Type.Array(Fault),
+  google: optional(GoogleSettings),
 });
 
 export const Maintenance = closed({ durationMs: Milliseconds });

@@ -131,6 +131,15 @@ export interface Finding {
   diagnosis: Diagnosis;
 }
 
+/** What the drain saw in the cluster, for the search for its leftovers. */
+export interface SeenInside {
+  /** The disks of volumes whose policy is Retain, or that the job brought. */
+  keptDisks: string[];
+  /** These two are enough to report a thing, and never to delete it. */
+  balancers: string[];
+  ingressUids: string[];
+}
+
 export interface AttemptRecord {
   id: string;
   clusterId: string;
@@ -148,8 +157,9 @@ export interface AttemptRecord {
   /** When GKE took the create. Unset for as long as nothing shows that the cluster has existed. */
   acceptedAt?: number;
   gkeOperation?: string;
-  /** GKE's unique id for the cluster, once it has been usable. */
+  /** GKE's unique id for the cluster, and its time of creation, once a read has shown them. */
   gkeId?: string;
+  gkeCreatedAt?: number;
   /** The UID of its kube-system namespace, once its API server has answered. */
   kubeSystemUid?: string;
   /** Why its API server did not answer when it became usable. */
@@ -170,6 +180,10 @@ export interface AttemptRecord {
   /** After a failure: the earliest start of the attempt that replaces it. */
   retryAt?: number;
   unwantedAt?: number;
+  /** Of its teardown. Unset means only DELETE. */
+  stagesLeft?: ('DRAIN' | 'DELETE')[];
+  drainEndsAt?: number;
+  seenInside?: SeenInside;
   /** How often DeleteCluster has been answered, and the earliest time to go round again. */
   deletes?: { count: number; nextAt: number };
   obstacle?: Obstacle;

@@ -52,10 +52,19 @@ export const WrittenSettings = Closed({
       'like "http://127.0.0.1:8081" or "https://container.googleapis.com"',
     ),
   ),
+  googleEndpoint: Type.Optional(
+    Formed(
+      "Google's other APIs.",
+      'http://127.0.0.1:8082',
+      /^http:\/\/([-\w.]+|\[[0-9a-fA-F:]+\])(:\d{1,5})?\/?$/,
+      'like "http://127.0.0.1:8082". Leave it out for Google itself',
+    ),
+  ),
   kubernetesToken: Type.Optional(Text('The bearer token shown to clusters behind a plaintext endpoint.')),
   pollInterval: Type.Optional(Duration("The waiter's tick.", '500ms')),
   requestsPerMinute: Type.Optional(Type.Integer({ minimum: 10 })),
   sweepInterval: Type.Optional(Duration('The time between sweeps.', '1m')),
+  leftovers: Type.Optional(Enum(['off', 'report', 'delete'], {})),
   maxTtl: Type.Optional(Duration('The longest ttl.', '24h')),
   retention: Type.Optional(Duration('How long history is kept.', '30d')),
   logLevel: Type.Optional(Enum(['trace', 'debug', 'info', 'warn', 'error', 'fatal', 'silent'], {})),
@@ -87,10 +96,12 @@ export interface Settings {
   port: number;
   database: string;
   gkeEndpoint?: string;
+  googleEndpoint?: string;
   kubernetesToken?: string;
   pollIntervalMs: number;
   requestsPerMinute: number;
   sweepIntervalMs: number;
+  leftovers: NonNullable<WrittenSettings['leftovers']>;
   maxTtlMs: number;
   retentionMs: number;
   logLevel: NonNullable<WrittenSettings['logLevel']>;

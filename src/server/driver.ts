@@ -1,14 +1,17 @@
 // Wires one project's steps together. Every step decides from the store, so events only make the steps prompt: the
 // resync wakes all open work, and that is all there is to starting after a crash.
+
 import { nextAttemptAt, wantsAttempt } from '../attempts/fallback.ts';
 import { stepAttempt } from '../attempts/step.ts';
 import { expiryOf } from '../clusters/expiry.ts';
 import { changeCluster } from '../clusters/settle.ts';
 import { createSweep } from '../clusters/sweep.ts';
 import { startDeletion } from '../clusters/transitions.ts';
+import { createComputeProject } from '../compute/project.ts';
 import type { Dependencies } from '../dependencies.ts';
 import { createBudget } from '../gke/budget.ts';
 import { createGkeProject } from '../gke/project.ts';
+import { createLeftoverSearch } from '../leftovers/step.ts';
 import { SECOND } from '../model/duration.ts';
 import { type EventRecord, openOperation } from '../model/records.ts';
 import { keepDeadline } from '../operations/deadlines.ts';
@@ -50,11 +53,13 @@ function forProject(service: Dependencies, { lease, signal, assertHeld }: HeldLe
     assertHeld,
     onCall: counters.gkeCall,
   });
+  const { google } = service;
+  const compute = google && createComputeProject({ project, google, clock, random, signal, assertHeld });
   const waiter = createWaiter(
     { gke, counters, clock, random, log },
     { budget, intervalMs: settings.pollIntervalMs, signal },
   );
-  return { ...service, store: { ...service.store, change }, log, project, budget, gke, waiter };
+  return { ...service, store: { ...service.store, change }, log, project, budget, gke, compute, waiter };
 }
 
 export function startDriver(service: Dependencies, held: HeldLease, times: Times): Leader {
@@ -83,6 +88,7 @@ export function startDriver(service: Dependencies, held: HeldLease, times: Times
   const admit = () => admissions.wake(project);
   const refills = run(() => refillPools(uses));
   const sweeps = run(createSweep(uses));
+  const leftovers = run(createLeftoverSearch(uses));
   const clusters = run(stepCluster);
   const operations = run(stepOperation);
   const attempts: Steps = run((id, signal) =>
@@ -136,6 +142,7 @@ export function startDriver(service: Dependencies, held: HeldLease, times: Times
       for (const id of new Set([...open[kind as keyof typeof open], ...steps.keys()])) steps.wake(id);
     }
     refills.wake(project);
+    leftovers.wake(project);
     admit();
     return { at: clock.now() + times.resyncMs };
   });
@@ -148,6 +155,7 @@ export function startDriver(service: Dependencies, held: HeldLease, times: Times
     // An attempt that is given up leaves the budget's line.
     if (attemptId && (type === 'ATTEMPT_DELETING' || type === 'ATTEMPT_GONE')) restart(attempts, attemptId);
     else if (attemptId) attempts.wake(attemptId);
+    if (type === 'ATTEMPT_GONE') leftovers.wake(project);
     if (clusterId) clusters.wake(clusterId);
     if (operationId && type.startsWith('OPERATION_')) operations.wake(operationId);
     if (team === undefined && type.startsWith('CLUSTER_')) {

@@ -108,6 +108,9 @@ async function renderStored(uses: Uses<'store' | 'settings' | 'pools' | 'clock' 
   const byState = gauge('clusters', 'Clusters that are not yet gone.', 'state');
   for (const [state, count] of Object.entries(clusters)) byState.set({ state: state.toUpperCase() }, count);
 
+  const left = gauge('leftovers', 'What deleted clusters left in Compute Engine.', 'project', 'kind', 'state');
+  for (const { count, ...labels } of await uses.store.leftoverCounts()) left.set(labels, count);
+
   const budget = gauge('gke_budget_used_ratio', 'The share of the request budget used in the last minute.', 'project');
   const isDriven = gauge('project_driven', 'Whether a replica is driving the project.', 'project');
   const isRefused = gauge('credentials_invalid', "Whether Google refuses Slipway's credentials.", 'project');

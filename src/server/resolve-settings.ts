@@ -35,10 +35,12 @@ export async function resolveSettings(written: WrittenSettings): Promise<Setting
     port: written.port ?? SETTING_FLAGS.port.fallback,
     database: written.database ?? SETTING_FLAGS.database.fallback,
     gkeEndpoint: written.gkeEndpoint,
+    googleEndpoint: written.googleEndpoint,
     kubernetesToken: written.kubernetesToken,
     pollIntervalMs: duration('pollInterval', { minMs: 10, maxMs: MINUTE }),
     requestsPerMinute: written.requestsPerMinute ?? SETTING_FLAGS.requestsPerMinute.fallback,
     sweepIntervalMs: duration('sweepInterval', { minMs: 100 }),
+    leftovers: written.leftovers ?? SETTING_FLAGS.leftovers.fallback,
     maxTtlMs: duration('maxTtl'),
     retentionMs: duration('retention', { minMs: 1000 }),
     logLevel: written.logLevel ?? SETTING_FLAGS.logLevel.fallback,
@@ -81,7 +83,10 @@ function checkConnections(settings: Settings) {
   // Taken for a path, a mistyped connection string would be shown in an error, password and all.
   if (!/^postgres(ql)?:\/\//i.test(database) && /:\/\/|^postgres(ql)?:|\b(host|password|dbname)=/i.test(database))
     throw invalid('database', 'must be a file path or a postgres:// URL.');
-  if (gkeEndpoint !== undefined && !URL.canParse(gkeEndpoint)) throw invalid('gkeEndpoint', 'is not a valid URL.');
+  for (const key of ['gkeEndpoint', 'googleEndpoint'] as const) {
+    const url = settings[key];
+    if (url !== undefined && !URL.canParse(url)) throw invalid(key, 'is not a valid URL.');
+  }
   if (kubernetesToken !== undefined && !gkeEndpoint?.startsWith('http:')) {
     throw invalid(
       'kubernetesToken',

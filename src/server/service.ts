@@ -1,7 +1,9 @@
 // The one place that wires it all.
+
 import type { AddressInfo } from 'node:net';
 import type { Logger } from 'pino';
 import { buildApp } from '../../routes/app.ts';
+import { connectToGoogle, type GoogleTransport } from '../compute/rest.ts';
 import type { Dependencies } from '../dependencies.ts';
 import { connectToGke, type GkeConnection } from '../gke/sdk.ts';
 import { createIds } from '../model/ids.ts';
@@ -21,6 +23,8 @@ export interface ServiceOptions {
   random?: Random;
   /** Default: the SDK, connected as the settings say. */
   gke?: GkeConnection;
+  /** Goes with `gke`. */
+  google?: GoogleTransport | undefined;
 }
 
 export interface Service {
@@ -59,6 +63,7 @@ export async function startService(settings: Settings, options: ServiceOptions):
       pools: await planPools(settings),
       store,
       transport: gke.transport,
+      google: options.gke ? options.google : connectToGoogle(settings),
       connections: createConnections({ token: gke.clusterToken, hasCredentials, clock, random, log }),
       counters: metrics.counters,
       newId: createIds(clock, random),

@@ -1,7 +1,9 @@
 import type { ClusterShape } from '../model/create-request.ts';
+import type { LeftoverRecord, SearchRecord } from '../model/leftover.ts';
 import type { AttemptRecord, ClusterFamily, ClusterRecord, EventRecord, OperationRecord } from '../model/records.ts';
 import { passSuspension, putShape, putSyncedObjects, putWork } from './contents.ts';
 import type { Db } from './database.ts';
+import { endSearch, putLeftovers, putSearch } from './leftovers.ts';
 import type { Reads } from './reads.ts';
 import type { Tables } from './tables.ts';
 
@@ -26,6 +28,9 @@ export interface Change {
   putSyncedObjects(clusterId: string, objects: Map<string, unknown>): void;
   suspendSyncedObjects(clusterId: string, keys: string[], operationId: string): void;
   resumeSyncedObjects(clusterId: string, keys: string[], operationId: string): void;
+  putSearch(search: SearchRecord): void;
+  endSearch(id: string): void;
+  putLeftovers(leftovers: LeftoverRecord[]): void;
   coolDown(location: string, machineType: string, until: number): void;
   rememberKey(key: Tables['idempotency_keys']): void;
   /** For a rule that spans rows: runs the check inside the transaction, holding the named lock. It refuses by throwing. */
@@ -110,6 +115,9 @@ export function draftChange(reads: Reads, now: number): { change: Change; collec
     putSyncedObjects: (...what) => writes.statements.push((db) => putSyncedObjects(db, ...what)),
     suspendSyncedObjects: (id, keys, by) => writes.statements.push((db) => passSuspension(db, id, keys, null, by)),
     resumeSyncedObjects: (id, keys, by) => writes.statements.push((db) => passSuspension(db, id, keys, by, null)),
+    putSearch: (search) => writes.statements.push((db) => putSearch(db, search)),
+    endSearch: (id) => writes.statements.push((db) => endSearch(db, id)),
+    putLeftovers: (leftovers) => writes.statements.push((db) => putLeftovers(db, leftovers)),
     coolDown: (location, machineType, until) => writes.cooldowns.push({ location, machine_type: machineType, until }),
     rememberKey: (key) => writes.statements.push((db) => db.insertInto('idempotency_keys').values(key).execute()),
     requireUnderLock: (lock, check) => writes.checks.push({ lock, check }),

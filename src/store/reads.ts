@@ -165,7 +165,8 @@ export function createReads(db: Db) {
     },
 
     async projectsWithWork(): Promise<string[]> {
-      const rows = await liveClusters().select('project').union(openOperations().select('project')).execute();
+      const others = [openOperations().select('project'), db.selectFrom('searches').select('project')];
+      const rows = await liveClusters().select('project').union(others).execute();
       return rows.map(({ project }) => project);
     },
 

@@ -8,6 +8,7 @@ const BATCH = 200;
 const HISTORY = [
   { table: 'operations', column: 'ended_at' },
   { table: 'clusters', column: 'deleted_at' },
+  { table: 'leftovers', column: 'gone_at' },
   { table: 'events', column: 'at' },
 ] as const;
 

@@ -10,6 +10,7 @@ import { createFigures } from './figures.ts';
 import { createWriteHealth } from './health.ts';
 import { createLeases, type Lease } from './leases.ts';
 import { createLedger } from './ledger.ts';
+import { createLeftoverReads } from './leftovers.ts';
 import { createLists } from './lists.ts';
 import { migrate } from './migrations/migrate.ts';
 import { createReads } from './reads.ts';
@@ -77,6 +78,7 @@ export async function createStore(database: Database, { clock, random, log, onCo
     feed,
     ...reads,
     ...createLists(db),
+    ...createLeftoverReads(db),
     ...createFigures(db),
     ...createLedger(db),
     ...createLeases(database, health),

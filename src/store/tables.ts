@@ -1,5 +1,6 @@
 // Each record is stored whole, as JSON in `document`. The other columns are copies of what queries filter on.
 
+import type { LeftoverRecord } from '../model/leftover.ts';
 import { sizeOf } from '../model/nodes.ts';
 import type { AttemptRecord, ClusterRecord, EventRecord, OperationRecord } from '../model/records.ts';
 import { hasDeletionStarted, runningSince } from '../model/records.ts';
@@ -63,6 +64,17 @@ export const eventRow = ({ id, ...event }: EventRecord) => ({
   document: JSON.stringify(event),
 });
 
+export const leftoverRow = (leftover: LeftoverRecord) => ({
+  id: leftover.id,
+  cluster_id: leftover.clusterId,
+  project: leftover.project,
+  team: leftover.team ?? NO_TEAM,
+  kind: leftover.kind,
+  state: leftover.state,
+  gone_at: leftover.goneAt ?? null,
+  document: JSON.stringify(leftover),
+});
+
 export interface Tables {
   schema_version: { version: number; instance_id: string };
   clusters: ReturnType<typeof clusterRow> & { version: number };
@@ -74,6 +86,8 @@ export interface Tables {
   shapes: { cluster_id: string; document: string };
   synced_objects: { cluster_id: string; key: string; suspended_by: string | null; document: string };
   events: ReturnType<typeof eventRow>;
+  searches: { id: string; project: string; document: string };
+  leftovers: ReturnType<typeof leftoverRow>;
   probes: { padding: string };
   counters: { name: string; value: number };
   cooldowns: { location: string; machine_type: string; until: number };

@@ -37,6 +37,7 @@ export function drawScenario(dice) {
       pollInterval: '10s',
       sweepInterval: '4m',
       maxTtl: '20m',
+      leftovers: 'delete',
       requestsPerMinute: pick([20, 60, 600]),
       ...drawLimitsAndPools(dice, upheavals.failOver ? 1 : 0.35),
     },
@@ -97,6 +98,12 @@ function drawGke(dice) {
     ignoreFieldMask: chance(0.2),
     faults: [...(chance(0.25) ? [drawLastingFault(dice)] : []), ...some(faults, pick([0.1, 0.3, 0.3]))],
   };
+}
+
+/** Undefined for a run with no Compute Engine. */
+export function drawGoogle({ chance, pick }) {
+  const troubles = { rateLimitRate: pick([0, 0.15]), inUseRate: pick([0, 0.3]), deleteMs: pick([1, 40]) * SECOND };
+  return chance(0.4) ? { ...troubles, pageSize: pick([7, 500]) } : undefined;
 }
 
 export function drawCreate({ between, chance, pick, some }, settings) {

@@ -1,10 +1,12 @@
 // One seeded run: callers, strangers and GKE misbehave, and when the callers have left everything must drain away.
+
 import { HOUR, MINUTE, SECOND } from '#src/model/duration.js';
 import { sleep } from '#src/runtime/clock.js';
 import { runTicker } from '#src/runtime/ticker.js';
 import { seededRandom } from '#test/support/random.js';
 import { createWorld } from '#test/support/world.js';
 import { createBooks } from './books.js';
+import { createCompute } from './compute.js';
 import { createFleet } from './fleet.js';
 import { createJobs } from './jobs.js';
 import { createPatrol, PATROL_MS } from './progress.js';
@@ -13,6 +15,7 @@ import {
   ACTIVE_MS,
   createDice,
   drawCreate,
+  drawGoogle,
   drawScenario,
   FEED_POLL_MS,
   isLasting,
@@ -52,9 +55,14 @@ function assemble(seed, signal, onEvent) {
   const [violations, seen] = [new Map(), new Map()];
   const count = (what) => seen.set(what, (seen.get(what) ?? 0) + 1);
 
+  // With dice of its own, so that Compute Engine leaves the rest of a seed's scenario as it is.
+  const computeDice = createDice(seededRandom(`compute ${seed}`));
+  const google = drawGoogle(computeDice);
+
   const world = createWorld({
     seed,
-    gke: scenario.gke,
+    gke: { ...scenario.gke, google },
+    onGoogleCall: google && ((request) => run.compute.onCall(request)),
     leaseTimes: TIMES,
     sharing: scenario.isShared && { pollMs: FEED_POLL_MS, isAnnounced: () => run.upheavals.isAnnounced() },
     onStore: (store) => run.upheavals.onStore(store),
@@ -76,6 +84,7 @@ function assemble(seed, signal, onEvent) {
 
   const run = { world, clock, gke, dice, scenario, signal, violations, violate, seen, count };
   run.books = createBooks(gke);
+  run.compute = createCompute(run, computeDice);
   run.uptime = createUptime(clock);
   run.referee = createReferee(run);
   run.fleet = createFleet(run);
@@ -143,7 +152,9 @@ async function drain(run) {
   for (let quietSince = clock.now(); clock.now() - quietSince <= LATEST_LANDING_MS; ) {
     leaveAWay(run);
     if (leftovers().length > 0 && clock.now() > givesUpAt) return violate('nothing is left', leftovers().join('; '));
-    if (leftovers().length > 0) quietSince = clock.now() + MINUTE;
+    const inCompute = run.compute.stillThere();
+    if (inCompute.length > 0 && clock.now() > givesUpAt) return violate('nothing of ours stays in Compute', inCompute);
+    if (leftovers().length + inCompute.length > 0) quietSince = clock.now() + MINUTE;
     await sleep(clock, MINUTE);
   }
 }

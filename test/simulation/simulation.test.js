@@ -14,6 +14,7 @@ const MOST_SEEDS_SEARCHED = 500;
 const TROUBLES = [
   ...['CRASH', 'crashLoop', 'changeSettings', 'loseWakeUps', 'DATABASE_REWOUND', 'NAME_TAKEN', 'LANDED_LATE'],
   ...['HEDGE', 'FALLBACK', 'WARM', 'TIMED_OUT', 'REASON_EXPIRED', 'REASON_VANISHED', 'REASON_ORPHANED'],
+  ...['LEFTOVERS_FOUND', 'LEFTOVERS_DELETED'],
 ];
 
 /** Without the test runner's environment, since measuring coverage makes a seed several times slower. */

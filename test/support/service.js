@@ -22,7 +22,7 @@ export const tokenFor = (name, team, role) => ({
  * The whole service in this process, on the real SDK and a quick emulator, closed when the test ends.
  * `settings` are as the config file writes them.
  */
-export async function startTestService(t, { settings, gke, backing, clock } = {}) {
+export async function startTestService(t, { settings, gke, backing, clock, withGoogle } = {}) {
   const emulator = await startEmulator({ settings: { createMs: 60, deleteMs: 30, ...gke }, backing });
   const logLines = [];
   const log = createLog('debug', { write: (line) => logLines.push(line) });
@@ -32,6 +32,7 @@ export async function startTestService(t, { settings, gke, backing, clock } = {}
     port: 0,
     database: ':memory:',
     gkeEndpoint: emulator.grpcUrl,
+    googleEndpoint: withGoogle ? emulator.restUrl : undefined,
     pollInterval: '20ms',
     requestsPerMinute: 600_000,
     ...settings,

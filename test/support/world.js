@@ -1,4 +1,5 @@
 // The real lifecycle and store against the emulator's model, on a virtual clock and with no network.
+import { errorOfReply } from '#src/compute/rest.js';
 import { createGkeModel } from '#src/emulator/model.js';
 import { GkeError } from '#src/gke/transport.js';
 import { createIds } from '#src/model/ids.js';
@@ -19,6 +20,7 @@ const ignore = () => {};
 /**
  * `onBoundary` runs around each query and each GKE call: all the places where a crash could tell.
  * `onCall` sees each call that reaches GKE, and `onCommit` each transaction. `onReply` may change GKE's replies.
+ * With `onGoogleCall` the service has a Compute Engine to call, and it sees each such call.
  * `onStore` sees each process's store before anything uses it. With `sharing`, several processes may run at once.
  */
 export function createWorld({
@@ -29,6 +31,7 @@ export function createWorld({
   onBoundary,
   onStore,
   onCall,
+  onGoogleCall,
   onCommit,
   onReply = (reply) => reply,
 } = {}) {
@@ -70,6 +73,15 @@ export function createWorld({
       }
     }
 
+    async function google(request) {
+      crossBoundary();
+      onGoogleCall?.(request);
+      const { status, body } = await gke.google.call(request);
+      crossBoundary();
+      if (status >= 300) throw errorOfReply(status, body);
+      return body;
+    }
+
     const settings = await resolveSettings({ project: ['demo'], location: ['us-central1-a'], ...written });
     const connection = connect();
     const handle = { ...connection, db: connection.db.withPlugin(mortal), close: async () => {} };
@@ -80,6 +92,7 @@ export function createWorld({
       pools: await planPools(settings),
       store,
       transport,
+      google: onGoogleCall && google,
       connections: createConnections({ token: async () => '', clock, random, log }),
       counters: { gkeCall: ignore, waiterTick: ignore, forgetProject: ignore, sweep: ignore },
       newId: createIds(clock, random),

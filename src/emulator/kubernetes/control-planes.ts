@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import type { Logger } from 'pino';
 import { renderKubeconfig } from '../../kube/kubeconfig.ts';
 import { systemClock } from '../../runtime/clock.ts';
+import type { Cloud } from '../google/cloud.ts';
 import { connectAsAdmin, startApiServer } from './api-server.ts';
 import { startKubelet } from './kubelet.ts';
 import { type Child, createScratchFolder, startProgram } from './processes.ts';
@@ -23,7 +24,7 @@ export interface ControlPlane {
 
 export interface ControlPlanes {
   /** Undefined when `max` are running. */
-  start(): Promise<ControlPlane | undefined>;
+  start(cloud?: Cloud): Promise<ControlPlane | undefined>;
 }
 
 export interface ControlPlaneOptions {
@@ -36,7 +37,7 @@ export interface ControlPlaneOptions {
 
 const START_TIMEOUT_MS = 120_000;
 
-async function startControlPlane({ programs, token, log }: ControlPlaneOptions): Promise<ControlPlane> {
+async function startControlPlane({ programs, token, log }: ControlPlaneOptions, cloud?: Cloud): Promise<ControlPlane> {
   const scratch = await createScratchFolder();
   const folder = scratch.path;
   const life = new AbortController();
@@ -76,7 +77,7 @@ async function startControlPlane({ programs, token, log }: ControlPlaneOptions):
     adopt(startProgram(programs.scheduler, SCHEDULER_FLAGS, folder));
     const client = connectAsAdmin(server, { token, log });
     parts.push({ stop: async () => client.close() });
-    await inTime(startKubelet(client, life.signal));
+    await inTime(startKubelet(client, life.signal, cloud));
     log.info({ endpoint }, 'Started a Kubernetes control plane. Its stand-in kubelet runs no containers');
 
     function restartApiServer(): Promise<void> {
@@ -101,10 +102,10 @@ export function createControlPlanes(options: ControlPlaneOptions): ControlPlanes
     running--;
   };
   return {
-    async start() {
+    async start(cloud) {
       if (running >= options.max) return undefined;
       running++;
-      const plane = await startControlPlane(options).catch((error) => {
+      const plane = await startControlPlane(options, cloud).catch((error) => {
         release();
         throw error;
       });

@@ -25,6 +25,14 @@ export const schema = (id: string): string => `
       cluster_ms bigint not null, unpriced_ms bigint not null, cost double precision not null,
       primary key (dimension, day, team, key));
     create index ledger_by_day on ledger (day);
+    create table searches (id ${id} primary key, project text not null, document text not null);
+    create table leftovers (
+      id ${id} primary key, cluster_id ${id} not null, project text not null, team text not null, kind text not null,
+      state text not null, gone_at bigint, document text not null);
+    create index leftovers_by_cluster on leftovers (cluster_id, id);
+    create index leftovers_by_team on leftovers (team, id);
+    create index leftovers_by_state on leftovers (state, id);
+    create index leftovers_by_end on leftovers (gone_at) where gone_at is not null;
 
     alter table leases add column claimed_at bigint not null default 0;
     alter table leases add column outages text not null default '[]';

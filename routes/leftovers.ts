@@ -1,0 +1,43 @@
+import { Type } from 'typebox';
+import type { Uses } from '../src/dependencies.ts';
+import { listLeftovers } from '../src/leftovers/requests.ts';
+import { Closed, NextPageToken, Text } from '../src/model/fields.ts';
+import { Leftover, type LeftoverRecord, LeftoverState } from '../src/model/leftover.ts';
+import { type Api, IfNoneMatchHeader, PAGING, replying, WITH_ETAG } from './api.ts';
+
+const LeftoverList = Type.Object(
+  { leftovers: Type.Array(Leftover), nextPageToken: NextPageToken },
+  { title: 'LeftoverList', description: "A page of leftovers, the newest cluster's first." },
+);
+
+function leftoverView(leftover: LeftoverRecord): Leftover {
+  const { clusterId, team, project, kind, name, location, state, message, foundAt } = leftover;
+  return { clusterId, team, project, kind, name, location, state, message, foundAt: new Date(foundAt).toISOString() };
+}
+
+export function leftoverRoutes(api: Api, uses: Uses<'store'>): void {
+  api.get(
+    '/v1/leftovers',
+    {
+      schema: {
+        tags: ['Clusters'],
+        operationId: 'listLeftovers',
+        summary: 'List what deleted clusters left',
+        description:
+          "Disks, firewall rules and parts of load balancers that outlived their cluster. A user gets its own team's.",
+        headers: IfNoneMatchHeader,
+        querystring: Closed({
+          clusterId: Type.Optional(Text("Only this cluster's.")),
+          state: Type.Optional(LeftoverState),
+          team: Type.Optional(Text("Only this team's.")),
+          ...PAGING,
+        }),
+        response: { 200: replying(LeftoverList, 'A page of leftovers.', WITH_ETAG) },
+      },
+    },
+    async ({ caller, query }) => {
+      const { items, nextPageToken } = await listLeftovers(uses, caller, query);
+      return { leftovers: items.map(leftoverView), nextPageToken };
+    },
+  );
+}

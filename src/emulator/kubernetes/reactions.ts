@@ -1,0 +1,21 @@
+import type { ApiRequest } from '../../kube/api/transport.ts';
+import type { Fields, LiveObject } from '../../kube/objects.ts';
+
+/** Gives the request that moves an object on, if it needs one. */
+export type Reaction = (object: LiveObject, now: string) => ApiRequest | undefined | Promise<ApiRequest>;
+
+export const create = (path: string, body: Fields): ApiRequest => ({ method: 'POST', path, body });
+
+export const pathTo = (plural: string, { apiVersion, metadata }: LiveObject) =>
+  `/${apiVersion === 'v1' ? 'api' : 'apis'}/${apiVersion}/namespaces/${metadata.namespace}/${plural}/${metadata.name}`;
+
+/** It names the version seen, so that a late write is refused. The newer version gets a reaction of its own. */
+export const patch = (path: string, { metadata: { resourceVersion } }: LiveObject, change: Fields): ApiRequest => ({
+  method: 'PATCH',
+  path,
+  headers: { 'content-type': 'application/merge-patch+json' },
+  body: { ...change, metadata: { ...change.metadata, resourceVersion } },
+});
+
+export const setStatus = (plural: string, object: LiveObject, status: Fields): ApiRequest =>
+  patch(`${pathTo(plural, object)}/status`, object, { status });

@@ -1,0 +1,31 @@
+import type { Kind, Resource } from '../compute/resources.ts';
+import type { GoogleError } from '../compute/rest.ts';
+import type { Uses } from '../dependencies.ts';
+
+export type Notices = ReturnType<typeof createNotices>;
+
+/** Tells of a missing permission once for each project and process, and not once for each cluster. */
+export function createNotices({ project, store }: Uses<'project' | 'store'>) {
+  const told = new Set<string>();
+
+  async function tell(verb: 'list' | 'delete', kinds: Kind[], more: string) {
+    const permissions = [...new Set(kinds)].map((kind) => `compute.${kind}.${verb}`);
+    if (permissions.every((permission) => told.has(permission))) return;
+    const message = `Slipway can't ${verb} what clusters leave in ${project}. It needs ${permissions.join(', ')}. Clusters are still deleted. ${more}`;
+    await store.change((change) => change.emit({ type: 'LEFTOVERS_UNCHECKED', project, message }));
+    for (const permission of permissions) told.add(permission);
+  }
+
+  return {
+    cannotList(refusals: Map<Kind, GoogleError>) {
+      const [first] = refusals.values();
+      return tell('list', [...refusals.keys()], `Compute Engine says: ${first?.message}`);
+    },
+    cannotDelete: (resources: Resource[]) =>
+      tell(
+        'delete',
+        resources.map(({ kind }) => kind),
+        '`slipway leftovers` lists what stays.',
+      ),
+  };
+}

@@ -1,0 +1,121 @@
+// One round of the search: list the project, judge each cluster's things, store the verdicts, and only then delete.
+// Every round starts from a fresh listing, so one that a crash cut short is simply run again.
+import type { ComputeProject } from '../compute/project.ts';
+import type { Resource } from '../compute/resources.ts';
+import { GoogleError } from '../compute/rest.ts';
+import type { Uses } from '../dependencies.ts';
+import { formatDuration, HOUR } from '../model/duration.ts';
+import type { SearchRecord } from '../model/leftover.ts';
+import type { Change } from '../store/change.ts';
+import { type Inventory, markGone, openInventory } from './inventory.ts';
+import { judge } from './judge.ts';
+import { type Listing, listProject } from './listing.ts';
+import type { Notices } from './notices.ts';
+import { removeAll } from './remove.ts';
+
+export type RoundUses = Uses<'project' | 'settings' | 'store' | 'waiter' | 'clock' | 'log'> & {
+  compute: ComputeProject;
+  notices: Notices;
+};
+
+const LONGEST_SEARCH_MS = HOUR;
+
+/** Gives whether every search came to its end. */
+export async function runRound(uses: RoundUses, searches: SearchRecord[], signal: AbortSignal): Promise<boolean> {
+  const { store, clock, compute, notices } = uses;
+  const listedAt = clock.now();
+  const inventories: Inventory[] = [];
+  for (const search of searches) {
+    const started = { deadline: listedAt + LONGEST_SEARCH_MS, ...search };
+    inventories.push(openInventory(started, await store.leftoversOfCluster(search.clusterId)));
+  }
+  const listing = await listProject(compute).catch((error) => {
+    if (error instanceof GoogleError) return error;
+    throw error;
+  });
+  if (listing instanceof GoogleError) {
+    uses.log.warn({ status: listing.status, cause: listing.message }, 'Cannot list leftovers, and will try again');
+    return conclude(uses, inventories, listing.message);
+  }
+  await notices.cannotList(listing.refusals);
+
+  const doomed = new Map<string, Resource>();
+  for (const inventory of inventories) {
+    for (const resource of await takeStock(uses, inventory, listing)) doomed.set(resource.path, resource);
+    await clock.nextTurn();
+  }
+  if (doomed.size > 0) {
+    await save(uses, inventories, (change, { search }) => change.putSearch(search));
+    const removals = await removeAll(uses, [...doomed.values()], { listing, listedAt, signal });
+    for (const inventory of inventories) {
+      for (const leftover of inventory.inState('DELETING')) {
+        const removal = removals.get(leftover.path);
+        if (removal?.state === 'gone') inventory.put(markGone(leftover, clock.now(), 'Slipway deleted it.'));
+        if (removal?.state === 'later') inventory.put({ ...leftover, message: removal.message });
+        if (removal?.state !== 'denied') continue;
+        const doubt = `Slipway lacks compute.${leftover.kind}.delete`;
+        inventory.put({ ...leftover, state: 'FOUND', doubt, message: `It is left, because ${doubt}.` });
+      }
+    }
+    await notices.cannotDelete([...doomed.values()].filter(({ path }) => removals.get(path)?.state === 'denied'));
+  }
+  return conclude(uses, inventories, listing.isPartial ? 'Part of Compute Engine is unreachable.' : undefined);
+}
+
+/** Brings the inventory in line with the listing, and gives what is to be deleted. */
+async function takeStock({ settings, store, clock }: RoundUses, inventory: Inventory, listing: Listing) {
+  // A create that landed late brings its attempt back. It is searched again when it is gone again.
+  const attempt = await store.attempt(inventory.search.id);
+  const isGone = !attempt || (attempt.state === 'GONE' && !attempt.isAbandoned);
+  const whyAllStay = !isGone ? 'the cluster may be alive' : settings.leftovers !== 'delete' && '--leftovers is report';
+
+  for (const leftover of inventory.inState('FOUND', 'DELETING').filter(listing.lacks)) {
+    inventory.put(markGone(leftover, clock.now(), 'It is gone.'));
+  }
+  const verdicts = judge(inventory.search, listing, inventory.doubts());
+  for (const verdict of verdicts) inventory.note(verdict, verdict.doubt ?? (whyAllStay || undefined), clock.now());
+  return verdicts.filter(({ doubt }) => !doubt && !whyAllStay).map(({ resource }) => resource);
+}
+
+/** Ends each search that has nothing left to do, or no time left. `blindness` says why the listing can't be trusted. */
+async function conclude(uses: RoundUses, inventories: Inventory[], blindness: string | undefined) {
+  const now = uses.clock.now();
+  const time = formatDuration(LONGEST_SEARCH_MS);
+  const isLate = ({ search }: Inventory) => now >= (search.deadline ?? now);
+  const isOver = (inventory: Inventory) =>
+    isLate(inventory) || (!blindness && inventory.inState('DELETING').length === 0);
+
+  for (const inventory of inventories.filter(isLate)) {
+    for (const leftover of inventory.inState('DELETING')) {
+      inventory.put({
+        ...leftover,
+        state: 'FOUND',
+        message: `It could not be deleted in ${time}: ${leftover.message}`,
+      });
+    }
+  }
+  await save(uses, inventories, (change, inventory) => {
+    const { id, clusterId, project, team, gkeName } = inventory.search;
+    if (!isOver(inventory)) return change.putSearch(inventory.search);
+    change.endSearch(id);
+    if (!blindness) return;
+    const message = `${gkeName} may have left more than Slipway could find in ${time}: ${blindness}`;
+    change.emit({ type: 'LEFTOVERS_UNCHECKED', clusterId, project, team, message });
+  });
+  return inventories.every(isOver);
+}
+
+async function save(
+  { store }: RoundUses,
+  inventories: Inventory[],
+  also: (change: Change, inventory: Inventory) => void,
+) {
+  // One transaction each, so that a crowd of clusters doesn't hold up other writers.
+  for (const inventory of inventories) {
+    await store.change((change) => {
+      inventory.write(change);
+      also(change, inventory);
+    });
+    inventory.onWritten();
+  }
+}

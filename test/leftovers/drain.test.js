@@ -1,0 +1,149 @@
+// Teardown from end to end: a real control plane, the emulator's Compute Engine over HTTP, and the API.
+import { once } from 'node:events';
+import { createServer } from 'node:net';
+import pino from 'pino';
+import t from 'tap';
+import { createControlPlanes, findKubernetesPrograms } from '#src/emulator/kubernetes/control-planes.js';
+import { MINUTE } from '#src/model/duration.js';
+import { ADMIN_TOKEN, KUBERNETES } from '#test/support/control-plane.js';
+import { eventually } from '#test/support/eventually.js';
+import { createJumpingClock } from '#test/support/jumping-clock.js';
+import { spawnSlipway } from '#test/support/process.js';
+import { needs } from '#test/support/programs.js';
+import { startTestService, tokenFor } from '#test/support/service.js';
+
+t.setTimeout(240_000);
+
+const storage = { accessModes: ['ReadWriteOnce'], resources: { requests: { storage: '1Gi' } } };
+const object = (apiVersion, kind, name, fields, metadata) => ({
+  ...{ apiVersion, kind, ...fields },
+  metadata: { name, ...metadata },
+});
+const claim = (name, spec) => object('v1', 'PersistentVolumeClaim', name, { spec: { ...storage, ...spec } });
+const balancer = (name, metadata) =>
+  object('v1', 'Service', name, { spec: { type: 'LoadBalancer', ports: [{ port: 80 }] } }, metadata);
+const manifestsOf = (...objects) => objects.map((each) => JSON.stringify(each)).join('\n---\n');
+
+const DATABASE = object('apps/v1', 'StatefulSet', 'db', {
+  spec: {
+    selector: { matchLabels: { app: 'db' } },
+    template: { metadata: { labels: { app: 'db' } }, spec: { containers: [{ name: 'db', image: 'db' }] } },
+    volumeClaimTemplates: [{ metadata: { name: 'data' }, spec: storage }],
+  },
+});
+const RETAINED = [
+  object('storage.k8s.io/v1', 'StorageClass', 'keep', { provisioner: 'example.com/disks', reclaimPolicy: 'Retain' }),
+  claim('retained', { storageClassName: 'keep' }),
+];
+/** As people write it who copy a provisioned volume: with its annotation and its policy. */
+const BROUGHT = [
+  object(
+    'v1',
+    'PersistentVolume',
+    'brought',
+    {
+      spec: {
+        accessModes: ['ReadWriteOnce'],
+        capacity: { storage: '1Gi' },
+        persistentVolumeReclaimPolicy: 'Delete',
+        csi: { driver: 'stand-in.slipway.invalid', volumeHandle: 'projects/demo/zones/us-central1-a/disks/golden' },
+      },
+    },
+    { annotations: { 'pv.kubernetes.io/provisioned-by': 'stand-in.slipway.invalid' } },
+  ),
+  claim('brought', { storageClassName: '', volumeName: 'brought' }),
+];
+const INGRESS = object('networking.k8s.io/v1', 'Ingress', 'web', {
+  spec: { defaultBackend: { service: { name: 'web', port: { number: 80 } } } },
+});
+
+const drainEvents = async (api, { clusterId }) =>
+  (await api.read(`/v1/events?clusterId=${clusterId}`)).events.filter(({ type }) => /^DRAIN/.test(type)).reverse();
+
+t.test('teardown', needs(...KUBERNETES), async (t) => {
+  const log = pino({ level: 'silent' });
+  const planes = createControlPlanes({ programs: findKubernetesPrograms(), max: 1, token: ADMIN_TOKEN, log });
+  // The first cluster's control plane stands behind the later ones too.
+  let plane;
+  async function start(cloud) {
+    plane ??= await planes.start(cloud);
+    return { ...plane, stop: async () => {} };
+  }
+  t.teardown(() => plane.stop());
+  const clock = createJumpingClock();
+  const tokens = [tokenFor('job', 'ci', 'user'), tokenFor('other', 'web', 'user')];
+  const settings = { kubernetesToken: ADMIN_TOKEN, leftovers: 'delete', tokens };
+  const service = await startTestService(t, { backing: { start }, settings, clock, withGoogle: true });
+  const api = service.as('job');
+  const { compute } = service.gke.google;
+  const remove = ({ clusterId }) => api.start('DELETE', `/v1/clusters/${clusterId}`);
+  const apply = ({ clusterId }, ...objects) =>
+    api.run('POST', `/v1/clusters/${clusterId}/apply`, { manifests: manifestsOf(...objects), wait: false });
+
+  await t.test('the drain removes what was made for the cluster, and nothing that is to be kept', async (t) => {
+    compute.add('demo', 'zones/us-central1-a/disks/golden');
+    const manifests = manifestsOf(DATABASE, balancer('web'), ...RETAINED, ...BROUGHT);
+    const created = await api.create({ name: 'shop', manifests });
+    await apply(created, INGRESS);
+    t.equal(compute.things().length, 7);
+
+    t.equal((await api.finish(await remove(created))).state, 'SUCCEEDED');
+    t.match(await drainEvents(api, created), [
+      { message: /removing Ingress default\/web, Service default\/web, PersistentVolumeClaim default\/data-db-0, Per/ },
+      { message: /are gone/ },
+    ]);
+    t.match(compute.things(), { length: 2, 0: { path: /golden/ }, 1: { path: /pvc-/ } });
+
+    const leftovers = await eventually(async () => (await api.read('/v1/leftovers?state=FOUND')).leftovers[0]);
+    t.match(leftovers, { clusterId: created.clusterId, team: 'ci', kind: 'disks', message: /Retain/ });
+    t.same(await service.as('other').read('/v1/leftovers?team=ci'), { leftovers: [] });
+    const env = { SLIPWAY_SERVER: service.url, SLIPWAY_TOKEN: 'secret-of-job' };
+    const { stdout } = await spawnSlipway(t, ['leftovers', 'shop', '--state', 'found'], { env }).exited;
+    t.match(stdout, /^cl_\w+\tFOUND\tdemo\tus-central1-a\tdisks\tpvc-.*Retain/);
+  });
+
+  await t.test('a cluster with nothing to drain is deleted without a word of it', async (t) => {
+    const created = await api.create();
+    t.equal((await api.finish(await remove(created))).state, 'SUCCEEDED');
+    t.same(await drainEvents(api, created), []);
+  });
+
+  await t.test('a drain that is stuck ends after five minutes', async (t) => {
+    const created = await api.create();
+    await apply(
+      created,
+      object('v1', 'Namespace', 'stuck'),
+      balancer('web', { namespace: 'stuck', finalizers: ['example.com/stuck'] }),
+    );
+    const deletion = await remove(created);
+    await eventually(async () => /removing its disks/.test((await api.read(`/v1/operations/${deletion.id}`)).message));
+    clock.jump(5 * MINUTE);
+    t.equal((await api.finish(deletion)).state, 'SUCCEEDED');
+    t.match((await drainEvents(api, created))[1].message, /ran out of its 5m. Still there: Service stuck\/web/);
+  });
+});
+
+t.test('a cluster that gives no answer is deleted without a drain', async (t) => {
+  const sockets = [];
+  const silent = createServer((socket) => sockets.push(socket)).listen(0, '127.0.0.1');
+  await once(silent, 'listening');
+  const endpoint = `127.0.0.1:${silent.address().port}`;
+  const backing = { start: async () => ({ endpoint, caCertificate: 'bm9uZQ==', stop: async () => {} }) };
+  const clock = createJumpingClock();
+  const { api } = await startTestService(t, { backing, clock, settings: { kubernetesToken: ADMIN_TOKEN } });
+  t.teardown(() => {
+    for (const socket of sockets) socket.destroy();
+    silent.close();
+  });
+  /** Moves time on whenever the service is waiting for the server. */
+  const finish = ({ id }) =>
+    eventually(async () => {
+      if (sockets.some((socket) => socket.resume().readable)) clock.jump(1000);
+      const operation = await api.read(`/v1/operations/${id}`);
+      return operation.done && operation;
+    });
+
+  const created = await finish(await api.start('POST', '/v1/clusters', {}));
+  t.equal((await finish(await api.start('DELETE', `/v1/clusters/${created.clusterId}`))).state, 'SUCCEEDED');
+  t.match(await drainEvents(api, created), [{ type: 'DRAIN_ENDED', message: /not drained. It gave no answer in 5s/ }]);
+});

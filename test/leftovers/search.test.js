@@ -1,0 +1,139 @@
+import t from 'tap';
+import { abandonCluster } from '#src/clusters/delete.js';
+import { KINDS } from '#src/compute/resources.js';
+import { HOUR, MINUTE, SECOND } from '#src/model/duration.js';
+import { A, asking, pathOf } from '#test/lifecycle/set-up.js';
+import { setUpCompute } from './set-up.js';
+
+const statesOf = (leftovers) => [...new Set(leftovers.map(({ state }) => state))];
+const deletesIn = ({ googleCalls }) => googleCalls.filter(({ method }) => method === 'DELETE');
+
+async function withLeftovers(t, options) {
+  const world = await setUpCompute(t, options);
+  const cluster = await world.readyCluster();
+  cluster.addDisk('pvc-data');
+  cluster.addBalancer();
+  return { world, cluster };
+}
+
+t.test('by default leftovers are reported, and their removal by hand is noticed', async (t) => {
+  const { world, cluster } = await withLeftovers(t, { settings: { leftovers: undefined } });
+  await world.removeAndWait(cluster);
+  t.same(statesOf(await world.leftovers()), ['FOUND']);
+  t.equal((await world.leftovers()).length, 5);
+  t.same(deletesIn(world), []);
+  t.match(await world.eventsOf('LEFTOVERS_FOUND'), [{ team: 'ci', message: /stay until you.*disks\/pvc-data/ }]);
+
+  world.gke.google.compute.remove('demo', `zones/${A}/disks/pvc-data`);
+  await world.clock.advance(11 * MINUTE);
+  t.match(
+    (await world.leftovers()).filter(({ state }) => state === 'DELETED'),
+    [{ name: 'pvc-data', location: A, message: 'Someone else deleted it.' }],
+  );
+});
+
+t.test('they are deleted in order, each with one call', async (t) => {
+  const { world, cluster } = await withLeftovers(t, { google: { pageSize: 1 } });
+  cluster.addDisk('pvc-logs');
+  await world.removeAndWait(cluster);
+  t.same(
+    deletesIn(world).map(({ path }) => path.split('/').at(-2)),
+    ['forwardingRules', 'backendServices', 'healthChecks', 'firewalls', 'disks', 'disks'],
+  );
+  t.same(world.names(), []);
+  t.same(statesOf(await world.leftovers()), ['DELETED']);
+  t.equal((await world.eventsOf('LEFTOVERS_DELETED')).length, 1);
+});
+
+t.test('they go through rate limits and "in use"', async (t) => {
+  const { world, cluster } = await withLeftovers(t, { google: { rateLimitRate: 0.3, inUseRate: 0.5 } });
+  await world.removeAndWait(cluster, 50 * MINUTE);
+  t.same(world.names(), []);
+  t.same(await world.eventsOf('LEFTOVERS_UNCHECKED'), []);
+});
+
+t.test('what will not go in an hour is reported, and so is a search that never saw everything', async (t) => {
+  const { world, cluster } = await withLeftovers(t, { google: { inUseRate: 1, unreachableScopes: [`zones/${A}`] } });
+  await world.removeAndWait(cluster, 70 * MINUTE);
+  t.same(statesOf(await world.leftovers()), ['FOUND']);
+  t.match((await world.leftovers()).find(({ kind }) => kind === 'forwardingRules').message, /in 1h: .*being used/);
+  t.match(await world.eventsOf('LEFTOVERS_UNCHECKED'), [{ clusterId: cluster.clusterId, message: /unreachable/ }]);
+  t.same(await world.context().store.searches('demo'), []);
+});
+
+t.test('a crash, a long outage and retention lose nothing', async (t) => {
+  const { world, cluster } = await withLeftovers(t, { settings: { retention: '1m' }, google: { deleteMs: MINUTE } });
+  await world.removeAndWait(cluster, 10 * SECOND);
+  t.same(statesOf(await world.leftovers()), ['DELETING']);
+  world.gke.configure({ google: { deleteMs: 2 * MINUTE } });
+  await world.restart(10 * MINUTE);
+  await world.clock.advance(3 * MINUTE);
+  t.equal(await world.clusterOf(cluster), undefined);
+  await world.clock.advance(20 * MINUTE);
+  t.same(world.names(), []);
+  t.same(await world.leftovers(), [], 'and their records are pruned once they are gone');
+});
+
+t.test('expired, vanished and failed clusters are searched', async (t) => {
+  const world = await setUpCompute(t);
+  (await world.readyCluster({ ttl: '5m' })).addDisk('pvc-expired');
+  const vanishing = await world.readyCluster();
+  vanishing.addDisk('pvc-vanished');
+  world.gke.vanish(pathOf(vanishing));
+
+  const error = { code: 13, message: 'Only 2 nodes have registered' };
+  world.gke.configure({ faults: [{ method: 'CreateCluster', operation: { error } }] });
+  const create = await world.create({ maxAttempts: 1, name: 'failing' });
+  await world.clock.advance(10 * SECOND);
+  const { name } = world.gke.clusters().find((cluster) => cluster.name.startsWith('failing'));
+  const { id } = await world.gke.call('GetCluster', { name: pathOf({ location: A, gkeName: name }) });
+  world.add('global/firewalls/of-the-failed', { targetTags: [`gke-${name}-${id.slice(0, 8)}-node`] });
+  t.equal((await world.finish(create)).state, 'FAILED');
+
+  await world.clock.advance(10 * MINUTE);
+  t.same(world.names(), []);
+});
+
+t.test('an abandoned cluster is never searched', async (t) => {
+  const { world, cluster } = await withLeftovers(t);
+  world.gke.configure({ faults: [{ method: 'DeleteCluster', error: { code: 7, message: 'Denied' } }] });
+  await world.removeAndWait(cluster, 0);
+  await world.clock.run(abandonCluster(world.context(), asking(), cluster.clusterId));
+  await world.clock.advance(HOUR);
+  t.same(world.googleCalls, []);
+});
+
+t.test('with `off`, Compute is never called', async (t) => {
+  const { world, cluster } = await withLeftovers(t, { settings: { leftovers: 'off' } });
+  await world.removeAndWait(cluster);
+  t.same(world.googleCalls, []);
+  t.same(await world.context().store.searches('demo'), []);
+});
+
+t.test('clusters that end together share their lists', async (t) => {
+  const world = await setUpCompute(t, { settings: { pollInterval: '500ms' } });
+  const clusters = [];
+  for (let index = 0; index < 5; index++) clusters.push(await world.readyCluster());
+  for (const cluster of clusters) cluster.addDisk(`pvc-${cluster.gkeName}`);
+  for (const cluster of clusters) await world.remove(cluster);
+  await world.clock.advance(3 * MINUTE);
+  t.same(world.names(), []);
+  t.equal(world.googleCalls.filter(({ method }) => !method).length, KINDS.length);
+});
+
+t.test('missing permissions give one notice each, and hold up no delete', async (t) => {
+  const deniedPermissions = ['compute.firewalls.list', 'compute.disks.delete', 'compute.regionOperations.get'];
+  const world = await setUpCompute(t, { google: { deniedPermissions } });
+  for (const name of ['one', 'two']) {
+    const cluster = await world.readyCluster();
+    cluster.addDisk(name);
+    cluster.addBalancer(name);
+    t.equal((await world.removeAndWait(cluster, 5 * MINUTE)).state, 'SUCCEEDED');
+  }
+  const notices = await world.eventsOf('LEFTOVERS_UNCHECKED');
+  t.equal(notices.length, 2);
+  t.match(notices, [{ message: /needs compute.firewalls.list\./ }, { message: /needs compute.disks.delete\./ }]);
+  const left = (await world.leftovers()).filter(({ state }) => state !== 'DELETED');
+  t.match(left, [{ name: 'two', state: 'FOUND', message: /compute.disks.delete/ }, { name: 'one' }]);
+  t.equal(left.length, 2);
+});
