@@ -2,7 +2,7 @@
 import { type Client, type Operation, succeeded } from '../client/index.ts';
 import { exitCodeOfSignal } from './exit.ts';
 import { clearStatus, isTerminal, say, showStatus } from './terminal.ts';
-import { objectName } from './views.ts';
+import { objectName, warningLines } from './views.ts';
 
 interface Following {
   quiet?: boolean;
@@ -15,7 +15,11 @@ const MOST_OBJECTS_NAMED = 20;
 
 /** Shows the operation's progress until it ends, and throws unless it succeeded. */
 export async function follow(client: Client, started: Operation, { quiet, signal }: Following): Promise<Operation> {
-  if (quiet) return succeeded(await client.waitForOperation(started, { signal }));
+  if (quiet) {
+    const ended = await client.waitForOperation(started, { signal });
+    for (const line of warningLines(ended)) say(line);
+    return succeeded(ended);
+  }
 
   const isLive = isTerminal(process.stderr);
   const said = new Set<string>();
@@ -24,10 +28,11 @@ export async function follow(client: Client, started: Operation, { quiet, signal
     latest = operation;
     const lines = [
       ...attemptLines(operation),
+      ...warningLines(operation),
       ...(operation.warnings ?? []).map((warning) => `Warning: ${warning}`),
       ...(isLive || operation.done ? [] : [operation.message]),
     ];
-    for (const line of lines.filter((each) => each && !said.has(each))) say(line);
+    for (const line of new Set(lines)) if (line && !said.has(line)) say(line);
     for (const line of lines) said.add(line);
   }
 

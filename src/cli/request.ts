@@ -39,21 +39,22 @@ export async function readRequest(flags: RequestFlags): Promise<CreateRequest> {
   const flagged = given({ autopilot: written.autopilot === true || undefined, ...flags, manifests });
   const { pool, ...rest } = flagged.reduce<Fields>((merged, { piece }) => mergeDeep(merged, piece), {});
   const request = mergeDeep(written, rest);
-  if (!isObject(pool)) return request;
+  if (!isObject(pool) && !flags.defaultPool) return request;
 
-  if (flags.defaultPool || isObject(request.defaultPool)) {
-    if (flags.enableAutoscaling === false)
-      throw usageError(
-        "--no-enable-autoscaling can't take a field out of the default pool. Describe a pool of your own.",
-      );
-    return mergeDeep(request, { defaultPool: pool });
-  }
-  const pools = request.nodePools ?? [];
+  const { nodePools, ...others } = request;
+  const pools = nodePools ?? [request.defaultPool];
   if (!Array.isArray(pools) || pools.length > 1 || !isObject(pools[0] ?? {})) {
-    const { flag } = flagged.find(({ piece }) => piece.pool) ?? {};
+    const { flag = '--default-pool' } = flagged.find(({ piece }) => piece.pool) ?? {};
     throw usageError(`${flag} needs nodePools in ${flags.filename} to be a list of one pool, or left out.`);
   }
-  return { ...request, nodePools: [withAutoscaling(mergeDeep(pools[0] ?? {}, pool), flags.enableAutoscaling)] };
+  const changed = mergeDeep(pools[0] ?? {}, pool ?? {});
+  if (!flags.defaultPool && (nodePools || !request.defaultPool))
+    return { ...others, nodePools: [withAutoscaling(changed, flags.enableAutoscaling)] };
+  if (flags.enableAutoscaling === false)
+    throw usageError(
+      "--no-enable-autoscaling can't take a field out of the default pool. Describe a pool of your own.",
+    );
+  return { ...others, defaultPool: changed };
 }
 
 /** A pool has no switch for it: `maxNodes` turns it on. */

@@ -25,8 +25,11 @@ const failureFields = (error: Failure | undefined): Field[] => [
   ['advice', error?.advice],
 ];
 
-export const warningLines = ({ warnings = [] }: Cluster): string[] =>
-  warnings.map(({ code, message }) => `Warning: ${code}: ${message}`);
+const warningsOf = ({ warnings = [] }: Cluster | Operation): string[] =>
+  warnings.map((warning) => (typeof warning === 'string' ? warning : `${warning.code}: ${warning.message}`));
+
+export const warningLines = (subject: Cluster | Operation): string[] =>
+  warningsOf(subject).map((text) => `Warning: ${text}`);
 
 const entries = (name: string, map: Record<string, string>) =>
   Object.entries(map).map(([key, value]): Field => [name, `${key}=${value}`]);
@@ -105,7 +108,7 @@ export function printCluster(cluster: Cluster): void {
     ['sync', sync && (sync.paused ? 'paused' : (failureText(sync.error) ?? `every ${sync.period}`))],
     ['syncAdvice', sync?.error?.advice],
     ...failureFields(cluster.error),
-    ...(cluster.warnings ?? []).map(({ code, message }): Field => ['warning', `${code}: ${message}`]),
+    ...warningsOf(cluster).map((text): Field => ['warning', text]),
   ]);
 }
 
@@ -132,6 +135,7 @@ export function printOperation(operation: Operation): void {
     operation.done ? ['ended', when(operation.endedAt)] : ['deadline', when(operation.deadline)],
     ['message', operation.error ? undefined : operation.message],
     ...failureFields(operation.error),
+    ...warningsOf(operation).map((text): Field => ['warning', text]),
     ...operation.attempts.map(
       ({ location, gkeName, error }): Field => ['attempt', words(location, gkeName, failureText(error))],
     ),

@@ -6,8 +6,10 @@ import { GkeError, type GkeReplies, GRPC } from '../gke/transport.ts';
 import type { Caller } from '../model/caller.ts';
 import { MINUTE, SECOND } from '../model/duration.ts';
 import { invalid, Refusal } from '../model/refusal.ts';
+import { teamSettings } from '../model/settings.ts';
 import type { Version } from '../model/versions.ts';
 import { byDeadline, TIMED_OUT } from '../runtime/deadline.ts';
+import { defaultsOf } from './defaults.ts';
 import { allowedProject } from './plan.ts';
 
 type ServerConfig = GkeReplies['GetServerConfig'];
@@ -64,8 +66,8 @@ export function createVersionLister(uses: Uses<'settings' | 'transport' | 'count
   }
 
   return async ({ team }: Caller, query: VersionQuery): Promise<Version[]> => {
-    const project = allowedProject(settings, query.project ?? settings.defaults.project, team);
-    const location = query.location ?? settings.locations[0];
+    const project = allowedProject(settings, query.project ?? defaultsOf(settings, team).project, team);
+    const location = query.location ?? (teamSettings(settings, team).defaults?.locations ?? settings.locations)[0];
     if (location === undefined) throw invalid('location', 'is required, since the service has no default location.');
     const outcome = await readingOf(project, location).outcome;
     if (outcome instanceof GkeError) throw refusalOf(outcome);

@@ -49,12 +49,13 @@ t.test('exit codes tell a failure from a timeout, a usage error and an absent se
   const { slipway, api, stop } = await setUp(t, { gke });
   const failed = await slipway('create', '--zone', 'us-west1-a', '--max-attempts', '1', '-o', 'json');
   t.match([failed.status, JSON.parse(failed.stdout)], [1, { state: 'FAILED', error: { code: 'STOCKOUT' } }]);
+  t.match(failed.stderr, JSON.parse(failed.stdout).error.advice);
   t.match(await slipway('create', '--zone', 'us-east1-b', '--timeout', '200ms'), { status: 3, stderr: 'TIMEOUT' });
 
   await api.start('POST', '/v1/clusters', { name: 'slow', locations: ['us-east1-b'] });
   t.match(await slipway('wait', 'slow', '--timeout', '200ms'), { status: 3, stderr: 'The work goes on' });
   t.match(await slipway('create', '--ttl', '5'), { status: 2, stderr: /^slipway: --ttl "5" has no unit.*\n$/ });
-  t.match(await slipway('create', '--version', '1.34'), { status: 2, stderr: 'unknown option' });
+  t.match(await slipway('create', '--version', '1.34'), { status: 2, stderr: /unknown option.*slipway import/s });
 
   await stop();
   t.match(await slipway('list', '--connect-timeout', '0s'), { status: 4, stderr: /does not answer.*SLIPWAY_SERVER/ });
@@ -87,9 +88,10 @@ t.test('an interrupted create goes on, and says how to pick it up', async (t) =>
   const { start, api } = await setUp(t, { gke: { createMs: 600_000 } });
   const creating = start(['create', 'slow']);
   await eventually(() => creating.output.stderr.includes('Waiting'));
-  const { status, stderr } = await creating.kill('SIGINT');
+  const { status, stdout, stderr } = await creating.kill('SIGINT');
   const { id, state } = await api.read('/v1/clusters/slow');
   t.match({ status, stderr, state }, { status: 130, stderr: `slipway delete ${id}`, state: 'PROVISIONING' });
+  t.equal(stdout, `${id}\n`);
 });
 
 t.test('a create claims from a warm pool, which `pools` lists', async (t) => {

@@ -63,6 +63,41 @@ t.test('a flag that is malformed is refused with its right form', async (t) => {
   await t.rejects(requestOf('--zone', ''), { message: /empty/ });
 });
 
+t.test("gcloud's values are read in its own forms, and a wrong one is refused with the right ones", async (t) => {
+  const { nodePools } = await requestOf('--metadata', '^;^a=1,2;b=3', '--tags=old', '--tags=new', '--scopes=');
+  t.strictSame(nodePools[0].overrides.config, { metadata: { a: '1,2', b: '3' }, tags: ['new'], oauthScopes: [] });
+  const faults = {
+    '--addons=HttpLoadBalancer': /Did you mean "HttpLoadBalancing"/,
+    '--scopes=storage-wr': /Did you mean "storage-r/,
+    '--logging=WORKLOAD': /NONE alone, or include SYSTEM/,
+    '--create-subnetwork=size=/26': /takes name, range/,
+    '--enable-autoscaling': /needs --max-nodes/,
+    '--workload-metadata=other': /^--workload-metadata is not a known value/,
+    '--labels=a.b=c': /^--labels: labels.a.b must/,
+    '--node-locations=us-east1-b': /^--node-locations has no zone/,
+  };
+  for (const [flag, message] of Object.entries(faults)) await t.rejects(preview(flag), { message });
+});
+
+t.test('--no- forms beat the file', async (t) => {
+  const file = saved('on.yaml', 'nodePools: [{spot: true, maxNodes: 3}]\noverrides: {networkPolicy: {enabled: true}}');
+  const { cluster } = await preview('-f', file, '--no-spot', '--no-enable-autoscaling', '--no-enable-network-policy');
+  t.has(cluster, { networkPolicy: { enabled: false }, nodePools: [{ config: { spot: false } }] });
+  t.equal(cluster.nodePools[0].autoscaling, undefined);
+});
+
+t.test("--default-pool aims the node flags and the file's pool at the service's default pool", async (t) => {
+  const expected = { defaultPool: { spot: true, nodeCount: 2 } };
+  t.strictSame(await requestOf('--default-pool', '--spot', '--num-nodes=2'), expected);
+  t.strictSame(
+    await requestOf('--default-pool', '-f', saved('r', 'nodePools: [{spot: true, nodeCount: 2}]')),
+    expected,
+  );
+  t.strictSame(await requestOf('-f', saved('r', 'defaultPool: {spot: true}'), '--num-nodes=2'), expected);
+  await t.rejects(preview('--default-pool', '--num-nodes=2000'), { message: /^--num-nodes must/ });
+  await t.rejects(requestOf('--default-pool', '--no-enable-autoscaling'), { message: /pool of your own/ });
+});
+
 t.test('flags beat the file: maps merge, and lists replace', async (t) => {
   const file = saved(
     'base.yaml',

@@ -1,4 +1,4 @@
-import { readdirSync, writeFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import t from 'tap';
 import { ADMIN_TOKEN, KUBERNETES, runKubectl, startControlPlane } from '#test/support/control-plane.js';
@@ -22,6 +22,10 @@ t.test('a command that cannot run is found before a cluster is made', async (t) 
   writeFileSync(join(cwd, 'test.sh'), '');
   t.match(await slipway('run', '--', 'make e2e'), { status: 127, stderr: 'sh -c' });
   t.match(await slipway('run', '--', './test.sh'), { status: 126 });
+  t.match(await slipway('run', '--keep-failed', '2d', ...node('')), {
+    status: 2,
+    stderr: '--keep-failed must be at most',
+  });
   t.equal(await newest(api), undefined);
 });
 
@@ -96,7 +100,7 @@ t.test('with a real control plane', needs(...KUBERNETES, 'python3'), async (t) =
   );
 
   t.test('a signal reaches the command, and the cluster is deleted even with the log closed', async (t) => {
-    const job = start(['run', ...node(untilInputEnds(0))]);
+    const job = start(['run', '--keep-failed', '1h', ...node(untilInputEnds(0))]);
     await job.printed(/running/);
     job.child.stderr.destroy();
     t.match(await job.kill('SIGHUP'), { status: 129 });
@@ -146,6 +150,50 @@ t.test('with a real control plane', needs(...KUBERNETES, 'python3'), async (t) =
     job.child.stdin.end();
     t.match(await job.exited, { status: 0 });
     t.match(await api.read('/v1/clusters/shared'), { state: 'READY' });
+  });
+
+  t.test('a failed command leaves diagnostics and a cluster that `shell` gets into', async (t) => {
+    const container = { name: 'app', image: 'app:1', env: [{ name: 'KEY', value: 'hunter2' }], args: ['hunter2'] };
+    const objects = [
+      { apiVersion: 'v1', kind: 'ServiceAccount', metadata: { name: 'app' } },
+      { apiVersion: 'v1', kind: 'Secret', metadata: { name: 'key' }, stringData: { key: 'hunter2' } },
+      {
+        apiVersion: 'v1',
+        kind: 'Pod',
+        metadata: { name: 'stuck' },
+        spec: { serviceAccountName: 'app', containers: [container] },
+      },
+    ];
+    writeFileSync(join(cwd, 'stuck.json'), JSON.stringify({ apiVersion: 'v1', kind: 'List', items: objects }));
+    const failing = ['sh', '-c', '"$0" apply -f stuck.json && exit 3', findProgram('kubectl')];
+    const ended = await slipway('run', '--keep-failed', '2h', '--diagnostics', 'out', '--', ...failing);
+    const { id, state, expiresAt, gke } = await newest(api);
+    t.match({ ...ended, state }, { status: 3, stderr: `slipway shell ${id}`, state: 'READY' });
+    t.ok(Date.parse(expiresAt) > Date.now() + 110 * 60_000);
+    t.same(readdirSync(join(cwd, 'out')), ['events.txt', 'nodes.yaml', 'pods.yaml']);
+    const pods = readFileSync(join(cwd, 'out/pods.yaml'), 'utf8');
+    t.match(pods, /name: stuck.*image: app:1.*Pending/s);
+    t.notMatch(pods, 'hunter2');
+
+    const inside = start(['shell', id], { SHELL: 'sh' });
+    const variables = '$SLIPWAY_GKE_PROJECT $SLIPWAY_GKE_LOCATION $SLIPWAY_GKE_NAME';
+    inside.child.stdin.end(`echo ${variables}; '${findProgram('kubectl')}' get pod stuck -o name; exit 5`);
+    t.match(await inside.exited, { status: 5, stdout: `demo ${gke.location} ${gke.name}\npod/stuck\n` });
+    t.same([(await newest(api)).state, privateFolders()], ['READY', []]);
+  });
+
+  t.test('a heartbeat leaves an extension alone, and a command that succeeds keeps nothing', async (t) => {
+    const front = await startFront(t, url, ({ pass }) => pass());
+    const args = ['run', '--ttl=5s', '--keep-failed=1h', '--diagnostics=unused', ...node(untilInputEnds(0))];
+    const job = start(args, { SLIPWAY_SERVER: front.url });
+    await job.printed(/running/);
+    const { id, expiresAt } = (await api.patch(`/v1/clusters/${(await newest(api)).id}`, { ttl: '3h' })).body;
+    const beats = () => front.calls.filter((call) => call.startsWith('PATCH')).length;
+    const before = beats();
+    await eventually(() => beats() > before + 1);
+    t.has(await newest(api), { id, expiresAt });
+    job.child.stdin.end();
+    t.same([(await job.exited).status, await reasonOf(api), existsSync(join(cwd, 'unused'))], [0, 'REQUESTED', false]);
   });
 
   t.test('`apply` takes standard input, and `kubeconfig` works with kubectl', async (t) => {
