@@ -1,6 +1,7 @@
 import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import t from 'tap';
+import { readerOf } from '#src/cli/diagnostics/api-server.js';
 import { ADMIN_TOKEN, KUBERNETES, runKubectl, startControlPlane } from '#test/support/control-plane.js';
 import { eventually } from '#test/support/eventually.js';
 import { refuse, startFront } from '#test/support/front.js';
@@ -161,7 +162,7 @@ t.test('with a real control plane', needs(...KUBERNETES, 'python3'), async (t) =
         apiVersion: 'v1',
         kind: 'Pod',
         metadata: { name: 'stuck' },
-        spec: { serviceAccountName: 'app', containers: [container] },
+        spec: { serviceAccountName: 'app', nodeSelector: { on: 'none' }, containers: [container] },
       },
     ];
     writeFileSync(join(cwd, 'stuck.json'), JSON.stringify({ apiVersion: 'v1', kind: 'List', items: objects }));
@@ -180,6 +181,12 @@ t.test('with a real control plane', needs(...KUBERNETES, 'python3'), async (t) =
     inside.child.stdin.end(`echo ${variables}; '${findProgram('kubectl')}' get pod stuck -o name; exit 5`);
     t.match(await inside.exited, { status: 5, stdout: `demo ${gke.location} ${gke.name}\npod/stuck\n` });
     t.same([(await newest(api)).state, privateFolders()], ['READY', []]);
+  });
+
+  t.test('diagnostics keep the end of a long reply, and tell of a refusal', async (t) => {
+    const read = readerOf((await slipway('kubeconfig', (await api.create()).clusterId)).stdout);
+    t.equal(await read('/openapi/v2', 1000), (await read('/openapi/v2')).slice(-1000));
+    await t.rejects(read('/api/v1/namespaces/default/pods/absent/log'), { message: /^HTTP 404/ });
   });
 
   t.test('a heartbeat leaves an extension alone, and a command that succeeds keeps nothing', async (t) => {
