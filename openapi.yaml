@@ -3088,7 +3088,25 @@ components:
           example: e2e
         size:
           type: integer
-          description: How many clusters it keeps.
+          description: The fewest clusters that it keeps.
+        maxSize:
+          type: integer
+          description: The most, for a pool that follows demand.
+        wanted:
+          type: integer
+          description: How many it wants now.
+        reason:
+          type: string
+          description: Why it wants that many.
+        claims:
+          type: integer
+          description: Creates that asked for one of its clusters in the last 24 clock hours.
+        hitRate:
+          type: number
+          description: The share of those that got one. Left out when there were none.
+        idleHours:
+          type: number
+          description: How long its clusters waited in those hours. One that left unclaimed counts from its start.
         ready:
           type: integer
           description: Clusters ready to claim.

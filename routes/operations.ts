@@ -3,7 +3,7 @@ import type { Uses } from '../src/dependencies.ts';
 import { Duration, MINUTE, readDuration } from '../src/model/duration.ts';
 import { Closed, Enum, NextPageToken, Text } from '../src/model/fields.ts';
 import { OPERATION_KINDS, Operation, OperationState, TrackRequest } from '../src/model/operation.ts';
-import { awaitOperation, cancelOperation, findOperation, listOperations } from '../src/operations/requests.ts';
+import { awaitOperation, cancelOperation, listOperations, pollOperation } from '../src/operations/requests.ts';
 import { trackOperation } from '../src/operations/tracks.ts';
 import {
   ACCEPTED,
@@ -74,7 +74,7 @@ export function operationRoutes(api: Api, uses: Uses<'settings' | 'store' | 'new
       },
     },
     async ({ caller, params, query }, reply) => {
-      if (query.wait === undefined) return operationView(await findOperation(uses, caller, params.id));
+      if (query.wait === undefined) return operationView(await pollOperation(uses, caller, params.id));
       const waitMs = readDuration('wait', query.wait, { minMs: 0, maxMs: LONGEST_WAIT_MS });
       const cutShort = new Promise<void>((resolve) => api.whenCutShort(reply, resolve));
       return operationView(await awaitOperation(uses, caller, params.id, { waitMs, cutShort }));

@@ -4,7 +4,9 @@ import type { Uses } from '../dependencies.ts';
 import type { Lane, Turn } from '../gke/budget.ts';
 import { answerOf } from '../gke/failures.ts';
 import { GkeError } from '../gke/transport.ts';
+import { regionOf } from '../model/nodes.ts';
 import type { AttemptRecord, AttemptState } from '../model/records.ts';
+import type { Timing } from '../operations/pace.ts';
 import type { WaitStatus } from '../operations/waiter.ts';
 import type { Next } from '../runtime/steps.ts';
 import { awaitCreate } from './confirm.ts';
@@ -35,6 +37,13 @@ const STAGES: Partial<Record<AttemptState, (uses: AttemptUses, run: AttemptRun) 
   DELETING: tearDown,
 };
 
+/** For a create or a delete, going by the status that it gives its cluster. Nobody knows how long an upgrade takes. */
+function timingOf({ location, nodes, sentAt }: AttemptRecord, busyStatus: string, now: number): Timing | undefined {
+  const startedAt = { PROVISIONING: sentAt, STOPPING: now }[busyStatus];
+  const size = nodes.pools.length === 0 ? 'Autopilot' : regionOf(location) === location ? 'regional' : 'zonal';
+  return startedAt === undefined ? undefined : { kind: `${busyStatus} ${size}`, startedAt };
+}
+
 export async function stepAttempt(
   uses: AttemptUses,
   id: string,
@@ -50,7 +59,16 @@ export async function stepAttempt(
   const waitKey = `${state} ${id}`;
   const follow: AttemptRun['follow'] = (gkeOperation, until) => {
     const read = gkeOperation === undefined ? undefined : gke.operationReader(location, gkeOperation);
-    return waiter.follow(waitKey, { read, team, cluster: { location, gkeName, ...until } }, wake);
+    return waiter.follow(
+      waitKey,
+      {
+        read,
+        team,
+        timing: timingOf(attempt, until.busyStatus, uses.clock.now()),
+        cluster: { location, gkeName, ...until },
+      },
+      wake,
+    );
   };
   try {
     return await stage(uses, {

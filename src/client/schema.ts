@@ -1601,8 +1601,20 @@ export interface components {
         WarmPool: {
             /** @example e2e */
             name: string;
-            /** @description How many clusters it keeps. */
+            /** @description The fewest clusters that it keeps. */
             size: number;
+            /** @description The most, for a pool that follows demand. */
+            maxSize?: number;
+            /** @description How many it wants now. */
+            wanted?: number;
+            /** @description Why it wants that many. */
+            reason?: string;
+            /** @description Creates that asked for one of its clusters in the last 24 clock hours. */
+            claims?: number;
+            /** @description The share of those that got one. Left out when there were none. */
+            hitRate?: number;
+            /** @description How long its clusters waited in those hours. One that left unclaimed counts from its start. */
+            idleHours?: number;
             /** @description Clusters ready to claim. */
             ready: number;
             /** @description Clusters being made. */

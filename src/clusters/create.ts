@@ -10,6 +10,7 @@ import { quote, Refusal } from '../model/refusal.ts';
 import { startOnce } from '../operations/idempotency.ts';
 import { originOf } from '../operations/transitions.ts';
 import { requireRoom } from '../scheduling/backlog.ts';
+import { withMatchingPools } from '../scheduling/matching.ts';
 import { planClaim } from '../scheduling/pools.ts';
 import { defaultsOf, droppedDefaults } from './defaults.ts';
 import { addCluster } from './new-cluster.ts';
@@ -31,7 +32,7 @@ async function planRequest(
     );
   }
   return request.warmPool === undefined
-    ? planForTeam(settings, team, request)
+    ? withMatchingPools(await planForTeam(settings, team, request), pools, team)
     : planClaim(settings, pools, request, team);
 }
 

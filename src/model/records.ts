@@ -18,8 +18,20 @@ export interface PoolVersion {
   digest: string;
 }
 
+/** What a warm pool remembers of its claims. */
+export interface Demand {
+  /** The times of the latest. */
+  claims: number[];
+  /** The clock hour that is being counted. */
+  hour?: { at: number; claims: number };
+  /** Claims in each hour of a weekday and of a weekend day, in UTC, averaged over past days. */
+  usual: Record<string, number>;
+  /** Below 1 after more misses than the goal allows, which makes members worth keeping. */
+  priceFactor: number;
+}
+
 export type Ownership =
-  /** `pool` is the one that the caller asked to claim from. */
+  /** `pool` is the one that the caller named, or that makes what it asked for. */
   | { owner: 'team'; team: string; pool?: PoolVersion | undefined }
   | { owner: 'pool'; team?: undefined; pool: PoolVersion }
   /** The sweep found it in GKE, and it is recorded only to be deleted. */
@@ -85,6 +97,8 @@ export interface AttemptPlan {
   subnet?: string | undefined;
   /** As it stood when the cluster was asked for. If unset, the list prices apply. */
   price?: Price;
+  /** Pools beside the cluster's own that make the very same cluster. */
+  otherPools?: PoolVersion[];
   hedgeAfterMs: number;
   maxAttempts: number;
   keepOnFailure: boolean;

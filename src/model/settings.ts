@@ -32,6 +32,9 @@ export type OidcRule = Static<typeof OidcRule>;
 
 const WarmPoolSettings = Closed({
   size: Type.Integer({ minimum: 0, maximum: 1000 }),
+  maxSize: Type.Optional(Type.Integer({ minimum: 0, maximum: 1000 })),
+  hitRate: Type.Optional(Type.Number({ minimum: 0.5, maximum: 0.999 })),
+  claimMatching: Type.Optional(Type.Boolean()),
   maxAge: Type.Optional(Duration('How long a cluster may wait in the pool.', '6h')),
   teams: Type.Optional(Type.Array(TeamName)),
   cluster: Type.Optional(Closed(poolFields)),
@@ -82,6 +85,10 @@ export type WrittenSettings = Static<typeof WrittenSettings>;
 
 export interface PoolSettings {
   size: number;
+  /** The same as `size` for a pool that doesn't follow demand. */
+  maxSize: number;
+  hitRate: number;
+  claimMatching: boolean;
   maxAgeMs: number;
   /** Empty means every team. */
   teams: string[];

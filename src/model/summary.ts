@@ -89,7 +89,19 @@ export type Summary = Static<typeof Summary>;
 export const WarmPool = Type.Object(
   {
     name: Type.String({ example: 'e2e' }),
-    size: Count('How many clusters it keeps.'),
+    size: Count('The fewest clusters that it keeps.'),
+    maxSize: Type.Optional(Count('The most, for a pool that follows demand.')),
+    wanted: Type.Optional(Count('How many it wants now.')),
+    reason: Type.Optional(Text('Why it wants that many.')),
+    claims: Type.Optional(Count('Creates that asked for one of its clusters in the last 24 clock hours.')),
+    hitRate: Type.Optional(
+      Type.Number({ description: 'The share of those that got one. Left out when there were none.' }),
+    ),
+    idleHours: Type.Optional(
+      Type.Number({
+        description: 'How long its clusters waited in those hours. One that left unclaimed counts from its start.',
+      }),
+    ),
     ready: Count('Clusters ready to claim.'),
     provisioning: Count('Clusters being made.'),
     error: Type.Optional(Failure),

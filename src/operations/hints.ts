@@ -20,13 +20,13 @@ export function createHints<Wait extends { cluster?: BusyCluster }>(
   let failures = 0;
   let notBefore = 0;
   let listCovers = (_location: string) => true;
-  const staleAt = () => clock.now() + backoff.initialMs + PATIENCE_MS;
+  let listedAt = 0;
 
-  async function list(waits: Wait[]) {
-    isListing = true;
+  async function list(waits: Wait[], freshForMs: number) {
+    [isListing, listedAt] = [true, clock.now()];
     try {
       const { find, covers } = await gke.listClusters(['status']);
-      [listCovers, failures, freshUntil] = [covers, 0, staleAt()];
+      [listCovers, failures, freshUntil] = [covers, 0, clock.now() + freshForMs];
       for (const wait of waits) {
         const { cluster } = wait;
         if (cluster && covers(cluster.location)) onHint(wait, find(cluster)?.status !== cluster.busyStatus);
@@ -40,16 +40,19 @@ export function createHints<Wait extends { cluster?: BusyCluster }>(
   }
 
   return {
+    listedAt: () => listedAt,
+
     /** Whether the list can be counted on to tell of this wait's end. */
     covers: ({ cluster }: Wait): boolean =>
       cluster !== undefined && clock.now() < freshUntil && listCovers(cluster.location),
 
     /** Takes the waits from before the call, since a list says nothing of a cluster that is newer than it. */
-    refresh(waits: Wait[]) {
+    refresh(waits: Wait[], intervalMs: number) {
+      const freshForMs = intervalMs + PATIENCE_MS;
       const isWanted = waits.some(({ cluster }) => cluster);
       // The first list gets its time to answer before it counts as slow.
-      freshUntil = isWanted ? freshUntil || staleAt() : 0;
-      if (isWanted && !isListing && clock.now() >= notBefore) void list(waits);
+      freshUntil = isWanted ? freshUntil || clock.now() + freshForMs : 0;
+      if (isWanted && !isListing && clock.now() >= notBefore) void list(waits, freshForMs);
     },
   };
 }

@@ -9,11 +9,17 @@ import { type PageRequest, pageOf } from '../store/paging.ts';
 import { editOperation } from './edit.ts';
 import { failed, originOf } from './transitions.ts';
 
-export async function findOperation({ store }: Uses<'store'>, caller: Caller, id: string): Promise<OperationRecord> {
-  const operation = await store.operation(id);
+function visibleTo(caller: Caller, id: string, operation: OperationRecord | undefined): OperationRecord {
   if (!operation || !canSee(caller, operation)) throw new Refusal('NOT_FOUND', `There is no operation ${quote(id)}.`);
   return operation;
 }
+
+const findOperation = async ({ store }: Uses<'store'>, caller: Caller, id: string) =>
+  visibleTo(caller, id, await store.operation(id));
+
+/** Gives the very same record for as long as it is unchanged, for a moment. */
+export const pollOperation = async ({ store }: Uses<'store'>, caller: Caller, id: string): Promise<OperationRecord> =>
+  visibleTo(caller, id, await store.polledOperation(id));
 
 interface OperationQuery extends PageRequest {
   state?: OperationState[];

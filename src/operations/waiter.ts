@@ -1,7 +1,8 @@
 // The waiter follows all of one project's long-running operations on one ticker. Creates, deletes and tracks all wait
 // through it, and its whole policy is here. It only reports: the steps decide what a status means.
 //
-//   When to read         Each operation on every tick. With many, only those that hints.ts points at, and one in rotation.
+//   When to read         On every tick, or less often while pace.ts says that an end is unlikely. With many operations,
+//                        only those that hints.ts points at, and one in rotation.
 //   A failed read        Never fails the operation. It is read again, with backoff.
 //   Going by the cluster After a refusal, or three failed reads in a row, the cluster's status decides.
 //   When time is up      At `timesOutAt`, whatever GKE is doing. deadlines.ts sleeps until then.
@@ -16,6 +17,7 @@ import type { OperationRecord } from '../model/records.ts';
 import { backoffMs } from '../runtime/backoff.ts';
 import { runTicker } from '../runtime/ticker.ts';
 import { type BusyCluster, createHints } from './hints.ts';
+import { createPace, SLOW_MS, type Timing } from './pace.ts';
 
 export interface Target {
   /** Reads the operation. Unset if its name isn't known, and the cluster must tell. */
@@ -23,6 +25,7 @@ export interface Target {
   /** With the lane of the work that waits for it. */
   cluster?: BusyCluster & { lane: Lane };
   team?: string | undefined;
+  timing?: Timing | undefined;
 }
 
 export type WaitStatus =
@@ -75,9 +78,10 @@ export function createWaiter(
   const { gke, counters, clock, random, log } = uses;
   const backoff = { initialMs: intervalMs, maxMs: Math.max(intervalMs, LONGEST_BACKOFF_MS) };
   const hints = createHints(uses, backoff, onHint);
+  const pace = createPace(intervalMs);
   const waits = new Map<string, Wait>();
   let ticker: AbortController | undefined;
-  let ticks = 0;
+  let rotatedAt = 0;
 
   const mayRead = (wait: Wait) => wait.status.state === 'running' && !wait.isReading && clock.now() >= wait.notBefore;
 
@@ -85,19 +89,29 @@ export function createWaiter(
     const startedAt = performance.now();
     const running = [...waits.values()].filter(({ status }) => status.state === 'running');
     if (running.length === 0) return stopTicking();
-    hints.refresh(running.length > MOST_READ_EVERY_TICK ? running : []);
+    const now = clock.now();
+    const intervalOf = ({ timing }: Wait) => pace.intervalOf(timing, now);
+    const shortestMs = running.reduce((least, wait) => Math.min(least, intervalOf(wait)), Number.POSITIVE_INFINITY);
+    const isListDue = pace.isDue(shortestMs, hints.listedAt(), now);
+    if (isListDue) hints.refresh(running.length > MOST_READ_EVERY_TICK ? running : [], shortestMs);
 
     const longestUnread = running.filter(mayRead).sort((a, b) => a.readAt - b.readAt);
-    // Under overload the budget is better spent on finishing work, so the rotation slows down.
-    const isWorkWaiting = budget.waiting('delete') + budget.waiting('confirm') > 0;
-    const rotates = ++ticks % (isWorkWaiting ? ROTATION.ticksBetweenTurnsUnderLoad : 1) === 0;
-    const inTurn = rotates ? longestUnread.find(hints.covers) : undefined;
+    const inTurn = now - rotatedAt >= rotationMs(shortestMs) ? longestUnread.find(hints.covers) : undefined;
     for (const wait of longestUnread) {
       if (budget.waiting('poll') >= LONGEST_POLL_LINE) break;
-      const isRotated = wait === inTurn && clock.now() - wait.readAt >= ROTATION.ticksBetweenReadsOfOne * intervalMs;
-      if (isRotated || !hints.covers(wait)) void poll(wait, { isHinted: false });
+      const isRotated = wait === inTurn && now - wait.readAt >= ROTATION.ticksBetweenReadsOfOne * intervalMs;
+      if (isRotated) rotatedAt = now;
+      if (isRotated || (!hints.covers(wait) && pace.isDue(intervalOf(wait), wait.readAt, now)))
+        void poll(wait, { isHinted: false });
     }
     counters.waiterTick(performance.now() - startedAt);
+  }
+
+  /** Under overload the budget is better spent on finishing work, so the rotation slows down. */
+  function rotationMs(shortestMs: number) {
+    const isWorkWaiting = budget.waiting('delete') + budget.waiting('confirm') > 0;
+    const paced = shortestMs === intervalMs ? 0 : Math.min(SLOW_MS, 2 * shortestMs);
+    return Math.max(paced, isWorkWaiting ? ROTATION.ticksBetweenTurnsUnderLoad * intervalMs : 0);
   }
 
   function onHint(wait: Wait, looksEnded: boolean) {
@@ -116,6 +130,7 @@ export function createWaiter(
     wait.notBefore = wait.misses > 0 ? clock.now() + backoffMs(backoff, wait.misses, random) : 0;
     Object.assign(wait, { isReading: false, readAt: clock.now() });
     if (signal.aborted || turn.signal.aborted || JSON.stringify(status) === JSON.stringify(wait.status)) return;
+    if (wait.timing && status.state === 'ended' && !status.error) pace.learn(wait.timing, clock.now());
     wait.status = status;
     wait.onChange();
   }
@@ -160,7 +175,7 @@ export function createWaiter(
   function stopTicking() {
     ticker?.abort();
     ticker = undefined;
-    hints.refresh([]);
+    hints.refresh([], intervalMs);
   }
   signal.addEventListener('abort', stopTicking);
 

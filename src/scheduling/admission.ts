@@ -15,8 +15,10 @@ import { startDeletion } from '../clusters/transitions.ts';
 import type { Uses } from '../dependencies.ts';
 import { gkeNameOf } from '../gke/naming.ts';
 import { nodesIn } from '../model/nodes.ts';
-import { type AttemptRecord, type ClusterRecord, isFromPool, openOperation } from '../model/records.ts';
+import { type AttemptRecord, openOperation } from '../model/records.ts';
+import { afterClaim, NO_DEMAND } from './demand.ts';
 import { hasTeamLimits, teamLimitInTheWay } from './limits.ts';
+import { isClaimable } from './matching.ts';
 
 /** The room was taken between the look and the write. */
 export class RoomTaken extends Error {}
@@ -33,7 +35,7 @@ const WORDS_OF_CAUSE = {
 
 /** Undefined if the create no longer wants one. */
 export function startAttempt(
-  uses: Uses<'settings' | 'store' | 'newId'>,
+  uses: Uses<'settings' | 'pools' | 'store' | 'newId'>,
   clusterId: string,
   cooldowns: Cooldown[],
 ): Promise<AttemptRecord | undefined> {
@@ -58,7 +60,7 @@ export function startAttempt(
 
 /** Sends again an attempt that GKE refused for quota. It never landed, so it keeps its name and uses up no other. */
 export function resendAttempt(
-  uses: Uses<'settings' | 'store'>,
+  uses: Uses<'settings' | 'pools' | 'store'>,
   { id, clusterId }: AttemptRecord,
 ): Promise<AttemptRecord | undefined> {
   return changeCluster(uses.store, clusterId, (draft) => {
@@ -78,20 +80,17 @@ export const stopAwaitingQuota = ({ store }: Uses<'store'>, clusterId: string) =
       attempt.diagnosis = { kind: 'known', reach: attempt.diagnosis?.reach ?? 'region' };
   });
 
-export const isClaimable = (member: ClusterRecord, { pool }: ClusterRecord, now: number): boolean =>
-  member.state === 'READY' && isFromPool(member, pool) && now < (member.expiresAt ?? 0);
-
 /**
  * Moves a warm cluster's attempt to the create, and ends the warm entry, in one transaction. The attempt's step then
  * checks that it is alive, as it would a new one, and a dead one falls back as any failed attempt does.
  */
 export function claimAttempt(
-  uses: Uses<'settings' | 'store'>,
+  uses: Uses<'settings' | 'pools' | 'store'>,
   clusterId: string,
   memberId: string,
 ): Promise<AttemptRecord | typeof UNCLAIMABLE | undefined> {
   return changeCluster(uses.store, clusterId, (draft) =>
-    editCluster(draft, memberId, (member) => {
+    editCluster(draft, memberId, async (member) => {
       const { now } = draft.change;
       if (!wantsAttempt(draft, now)) return undefined;
       const index = member.attempts.findIndex(({ state }) => state === 'LIVE');
@@ -99,6 +98,7 @@ export function claimAttempt(
       draft.change.requireUnderLock(`claim ${memberId}`, uses.store.feed.requireIntactHistory);
       const [attempt] = member.attempts.splice(index, 1) as [AttemptRecord];
       member.cluster.chosen = undefined;
+      draft.cluster.pool = member.cluster.pool;
       startDeletion(member, 'CLAIMED');
       return admit(uses, draft, {
         ...attempt,
@@ -112,13 +112,18 @@ export function claimAttempt(
   );
 }
 
-function admit(
-  { settings }: Uses<'settings'>,
+async function admit(
+  { settings, pools, store }: Uses<'settings' | 'pools' | 'store'>,
   draft: ClusterDraft,
   attempt: AttemptRecord,
   words = WORDS_OF_CAUSE[attempt.cause],
-): AttemptRecord {
+): Promise<AttemptRecord> {
   const { team } = draft.cluster;
+  const pool = team !== undefined && pools.get(draft.cluster.pool?.name ?? '');
+  if (pool && openOperation(draft, 'CREATE_CLUSTER')?.state === 'QUEUED') {
+    const demand = (await store.demand(pool.name)) ?? NO_DEMAND;
+    draft.change.putDemand(pool.name, afterClaim(demand, draft.change.now, attempt.cause === 'WARM', pool));
+  }
   // The project's own limit needs no lock: only its driver admits, and one at a time.
   if (hasTeamLimits(settings, team)) {
     draft.change.requireUnderLock(`limits ${team}`, async (reads) => {

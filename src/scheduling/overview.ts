@@ -5,6 +5,7 @@ import { projectsOf } from '../model/settings.ts';
 import type { Summary, SummaryWindow, WarmPool } from '../model/summary.ts';
 import { type PageRequest, pageOf } from '../store/paging.ts';
 import { backoffOf, mayClaim } from './pools.ts';
+import { sizeOf } from './sizing.ts';
 
 export async function readBudgets(
   { store, settings }: Uses<'store' | 'settings'>,
@@ -39,17 +40,25 @@ export async function readSummary(
 }
 
 /** For a team, the pools that it may claim from. */
-export async function readWarmPools({ store, pools }: Uses<'store' | 'pools'>, team?: string): Promise<WarmPool[]> {
+export async function readWarmPools(
+  { store, pools, clock }: Uses<'store' | 'pools' | 'clock'>,
+  team?: string,
+): Promise<WarmPool[]> {
   const members = await store.poolMembers();
   const visible = [...pools.values()].filter((pool) => team === undefined || mayClaim(pool, team));
   return Promise.all(
     visible.map(async (pool) => {
       const current = members.filter((member) => isFromPool(member, pool));
       const ready = current.filter(({ state }) => state === 'READY').length;
-      const backoff = ready < pool.size ? await backoffOf(store, pool) : undefined;
+      const { wanted, reason } = await sizeOf(store, pool, clock.now());
+      const backoff = ready < wanted ? await backoffOf(store, pool) : undefined;
       return {
         name: pool.name,
         size: pool.size,
+        ...(pool.maxSize > pool.size && { maxSize: pool.maxSize }),
+        wanted,
+        reason,
+        ...(await store.poolFigures(pool.name, current, clock.now())),
         ready,
         provisioning: current.length - ready,
         ...(backoff && { error: backoff.error, retryAt: new Date(backoff.retryAt).toISOString() }),
@@ -58,7 +67,7 @@ export async function readWarmPools({ store, pools }: Uses<'store' | 'pools'>, t
   );
 }
 
-export async function listWarmPools(uses: Uses<'store' | 'pools'>, caller: Caller, query: PageRequest) {
+export async function listWarmPools(uses: Uses<'store' | 'pools' | 'clock'>, caller: Caller, query: PageRequest) {
   const numbered = (await readWarmPools(uses, visibleTeam(caller))).map((pool, index) => ({ id: index + 1, pool }));
   const { items, nextPageToken } = await pageOf<(typeof numbered)[number], string>(
     async (_filter, { before = 0, limit }) => numbered.slice(before, before + limit),

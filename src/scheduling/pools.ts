@@ -31,6 +31,12 @@ export async function planPools(settings: Settings): Promise<Map<string, Pool>> 
   for (const [name, pool] of settings.warmPools) {
     const cluster = withDefaults(settings.defaults, pool.cluster);
     const made = await planCreate(settings, cluster).catch(within(`warmPools.${name}.cluster`));
+    if (pool.claimMatching && made.work) {
+      throw invalid(
+        `warmPools.${name}.claimMatching`,
+        "needs a pool with no manifests or waitFor, its own or in defaults: a job must not get what it didn't ask for.",
+      );
+    }
     const { locations, nodeServiceAccount } = made.plan;
     // Stored on each member, so a change to what goes into it replaces every pool's clusters.
     const digest = digestOf([made.project, made.shape, locations, nodeServiceAccount, made.labels, made.work]);
@@ -41,7 +47,8 @@ export async function planPools(settings: Settings): Promise<Map<string, Pool>> 
   return pools;
 }
 
-export const mayClaim = ({ teams }: Pool, team: string): boolean => teams.length === 0 || teams.includes(team);
+export const mayClaim = ({ teams }: Pick<Pool, 'teams'>, team: string): boolean =>
+  teams.length === 0 || teams.includes(team);
 
 /** The plan of a create that claims a warm cluster, or else makes one just like it. */
 export async function planClaim(settings: Settings, pools: Map<string, Pool>, request: CreateRequest, team: string) {
@@ -99,7 +106,7 @@ function blamePool(error: unknown): never {
 
 /** Set while the pool's latest creates have failed. It comes from stored clusters, so any replica can tell. */
 export async function backoffOf(store: Store, pool: Pool): Promise<{ error: Failure; retryAt: number } | undefined> {
-  const latestFirst = (await store.latestOfPool(pool.name, pool.size + FAILURES_COUNTED))
+  const latestFirst = (await store.latestOfPool(pool.name, pool.maxSize + FAILURES_COUNTED))
     .filter((cluster) => isFromPool(cluster, pool) && (cluster.readyAt ?? cluster.failedAt))
     .sort((a, b) => (b.readyAt ?? b.failedAt ?? 0) - (a.readyAt ?? a.failedAt ?? 0));
   const [latest] = latestFirst;

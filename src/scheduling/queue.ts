@@ -7,18 +7,11 @@ import { nodesIn, regionOf } from '../model/nodes.ts';
 import { type AttemptRecord, type ClusterRecord, isUnderWay, type Limit } from '../model/records.ts';
 import type { Next } from '../runtime/steps.ts';
 import type { Usage } from '../store/reads.ts';
-import {
-  claimAttempt,
-  isClaimable,
-  RoomTaken,
-  resendAttempt,
-  startAttempt,
-  stopAwaitingQuota,
-  UNCLAIMABLE,
-} from './admission.ts';
+import { claimAttempt, RoomTaken, resendAttempt, startAttempt, stopAwaitingQuota, UNCLAIMABLE } from './admission.ts';
 import { evictFor } from './eviction.ts';
 import { projectLimitInTheWay, teamLimitInTheWay, withOneMore } from './limits.ts';
 import { createLine, type Entry } from './line.ts';
+import { isClaimable } from './matching.ts';
 import { type QuotaUse, quotaTurnOf, readQuotaUse } from './quota.ts';
 
 interface Round {

@@ -1,4 +1,4 @@
-// Keeps each warm pool at its size. Members leave by a claim, or by expiry at the pool's `maxAge`.
+// Keeps each warm pool at the size that it wants. Members leave by a claim, or by expiry at the pool's `maxAge`.
 import { addCluster } from '../clusters/new-cluster.ts';
 import { changeCluster, editCluster } from '../clusters/settle.ts';
 import { startDeletion } from '../clusters/transitions.ts';
@@ -6,24 +6,24 @@ import type { Uses } from '../dependencies.ts';
 import { type ClusterRecord, isFromPool } from '../model/records.ts';
 import type { Next } from '../runtime/steps.ts';
 import { backoffOf, type Pool } from './pools.ts';
+import { sizeOf } from './sizing.ts';
 
 export const retire = ({ store }: Uses<'store'>, id: string) =>
   changeCluster(store, id, (draft) => startDeletion(draft, 'RETIRED'));
 
 export async function refillPools(uses: Uses<'project' | 'pools' | 'store' | 'newId' | 'clock'>): Promise<Next> {
-  const { project, store } = uses;
-  const pools = [...uses.pools.values()].filter(({ member }) => member.project === project);
+  const { project, store, clock } = uses;
   const members = (await store.poolMembers()).filter((member) => member.project === project);
-  const readyFirst = members.sort((a, b) => Number(b.state === 'READY') - Number(a.state === 'READY'));
-  const wanted = new Map(
-    pools.map((pool) => [pool, readyFirst.filter((member) => isFromPool(member, pool)).slice(0, pool.size)]),
-  );
-  const kept = new Set([...wanted.values()].flat());
-  for (const { id } of members.filter((member) => !kept.has(member))) await retire(uses, id);
-
-  let at = Number.POSITIVE_INFINITY;
-  for (const [pool, itsMembers] of wanted) at = Math.min(at, (await refill(uses, pool, itsMembers)) ?? at);
-  return Number.isFinite(at) ? { at } : 'rest';
+  const surplus = new Set(members.sort((a, b) => Number(b.state === 'READY') - Number(a.state === 'READY')));
+  const times: number[] = [];
+  for (const pool of [...uses.pools.values()].filter(({ member }) => member.project === project)) {
+    const { wanted, mostKept, reviewAt } = await sizeOf(store, pool, clock.now());
+    const kept = members.filter((member) => isFromPool(member, pool)).slice(0, mostKept);
+    for (const member of kept) surplus.delete(member);
+    times.push(...[reviewAt, await refill(uses, pool, kept, wanted)].filter((at) => at !== undefined));
+  }
+  for (const { id } of surplus) await retire(uses, id);
+  return times.length > 0 ? { at: Math.min(...times) } : 'rest';
 }
 
 /** Gives the time to look again, if the pool is backing off. */
@@ -31,8 +31,9 @@ async function refill(
   { store, newId, clock }: Uses<'store' | 'newId' | 'clock'>,
   pool: Pool,
   members: ClusterRecord[],
+  wanted: number,
 ) {
-  let missing = pool.size - members.length;
+  let missing = wanted - members.length;
   if (missing <= 0) return undefined;
   const backoff = await backoffOf(store, pool);
   if (backoff && clock.now() < backoff.retryAt) return backoff.retryAt;

@@ -157,6 +157,8 @@ export function startDriver(service: Dependencies, held: HeldLease, times: Times
     else if (attemptId) attempts.wake(attemptId);
     if (type === 'ATTEMPT_GONE') leftovers.wake(project);
     if (clusterId) clusters.wake(clusterId);
+    // A claim that missed may have changed what its pool wants.
+    if (type === 'ATTEMPT_STARTED' && team !== undefined && uses.pools.size > 0) refills.wake(project);
     if (operationId && type.startsWith('OPERATION_')) operations.wake(operationId);
     if (team === undefined && type.startsWith('CLUSTER_')) {
       refills.wake(project);

@@ -122,7 +122,7 @@ async function renderStored(uses: Uses<'store' | 'settings' | 'pools' | 'clock' 
 
   const warm = gauge('warm_pool_clusters', "A warm pool's clusters: wanted, ready or provisioning.", 'pool', 'state');
   const isFailing = gauge('warm_pool_failing', "Whether a warm pool's latest create failed.", 'pool');
-  for (const { name: pool, size: wanted, ready, provisioning, error } of await readWarmPools(uses)) {
+  for (const { name: pool, wanted = 0, ready, provisioning, error } of await readWarmPools(uses)) {
     for (const [state, count] of Object.entries({ wanted, ready, provisioning })) warm.set({ pool, state }, count);
     isFailing.set({ pool }, Number(error !== undefined));
   }

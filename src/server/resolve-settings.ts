@@ -68,8 +68,17 @@ export async function resolveSettings(written: WrittenSettings): Promise<Setting
 }
 
 function resolvePool(name: string, pool: NonNullable<WrittenSettings['warmPools']>[string]): PoolSettings {
-  const { size, maxAge = '6h', teams = [], cluster = {} } = pool;
-  return { size, teams, cluster, maxAgeMs: readDuration(`warmPools.${name}.maxAge`, maxAge, { minMs: 1000 }) };
+  const { size, maxSize = size, hitRate = 0.95, claimMatching = false, maxAge = '6h', teams = [], cluster = {} } = pool;
+  if (maxSize < size) throw invalid(`warmPools.${name}.maxSize`, `must be at least its size (${size}).`);
+  return {
+    size,
+    maxSize,
+    hitRate,
+    claimMatching,
+    teams,
+    cluster,
+    maxAgeMs: readDuration(`warmPools.${name}.maxAge`, maxAge, { minMs: 1000 }),
+  };
 }
 
 function checkConnections(settings: Settings) {

@@ -1,7 +1,14 @@
 import type { ClusterShape } from '../model/create-request.ts';
 import type { LeftoverRecord, SearchRecord } from '../model/leftover.ts';
-import type { AttemptRecord, ClusterFamily, ClusterRecord, EventRecord, OperationRecord } from '../model/records.ts';
-import { passSuspension, putShape, putSyncedObjects, putWork } from './contents.ts';
+import type {
+  AttemptRecord,
+  ClusterFamily,
+  ClusterRecord,
+  Demand,
+  EventRecord,
+  OperationRecord,
+} from '../model/records.ts';
+import { passSuspension, putDemand, putShape, putSyncedObjects, putWork } from './contents.ts';
 import type { Db } from './database.ts';
 import { endSearch, putLeftovers, putSearch } from './leftovers.ts';
 import type { Reads } from './reads.ts';
@@ -31,6 +38,8 @@ export interface Change {
   putSearch(search: SearchRecord): void;
   endSearch(id: string): void;
   putLeftovers(leftovers: LeftoverRecord[]): void;
+  /** It has no version, since only the admissions of the pool's project write it, one at a time. */
+  putDemand(pool: string, demand: Demand): void;
   coolDown(location: string, machineType: string, until: number): void;
   rememberKey(key: Tables['idempotency_keys']): void;
   /** For a rule that spans rows: runs the check inside the transaction, holding the named lock. It refuses by throwing. */
@@ -111,6 +120,7 @@ export function draftChange(reads: Reads, now: number): { change: Change; collec
     openTasks: async (clusterId) => (await reads.openTasks(clusterId)).map(hold),
     addOperation: (operation) => standalone.set(operation.id, { operation, version: 0 }),
     emit: (event) => writes.events.push(event),
+    putDemand: (...what) => writes.statements.push((db) => putDemand(db, ...what)),
     putWork: (...what) => writes.statements.push((db) => putWork(db, ...what)),
     putSyncedObjects: (...what) => writes.statements.push((db) => putSyncedObjects(db, ...what)),
     suspendSyncedObjects: (id, keys, by) => writes.statements.push((db) => passSuspension(db, id, keys, null, by)),

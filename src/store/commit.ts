@@ -5,6 +5,7 @@ import { eraseSpentContents } from './contents.ts';
 import { type Database, type Db, StaleVersion } from './database.ts';
 import { holdLease, type Lease } from './leases.ts';
 import { addToLedger, ledgerEntriesOf } from './ledger.ts';
+import { poolTalliesOf } from './pool-figures.ts';
 import { createReads } from './reads.ts';
 import { attemptRow, clusterRow, eventRow, operationRow } from './tables.ts';
 import { addTallies, talliesOf } from './tallies.ts';
@@ -29,7 +30,7 @@ export function commit(database: Database, writes: Writes, lease: Lease | undefi
 /** Rows that all clusters share are written last, under the events' lock, which is then held for the shortest time. */
 async function writeSharedRows(database: Database, db: Db, writes: Writes) {
   const { events, cooldowns, now } = writes;
-  const tallies = talliesOf(writes);
+  const tallies = talliesOf(writes).concat(poolTalliesOf(writes));
   const entries = ledgerEntriesOf(writes);
   if (events.length + tallies.length + entries.length + cooldowns.length === 0) return [];
 

@@ -1,7 +1,7 @@
-// Bulky contents, in rows that no list reads: a cluster's shape, an operation's work, and the objects that sync keeps.
+// Bulky contents, in rows that no list reads: shapes, operations' work, the objects that sync keeps, and pools' demand.
 import { sql } from 'kysely';
 import type { ClusterShape } from '../model/create-request.ts';
-import { hasDeletionStarted } from '../model/records.ts';
+import { type Demand, hasDeletionStarted } from '../model/records.ts';
 import type { Writes } from './change.ts';
 import type { Db } from './database.ts';
 
@@ -19,6 +19,13 @@ export const putShape = (db: Db, clusterId: string, shape: ClusterShape) =>
   db
     .insertInto('shapes')
     .values({ cluster_id: clusterId, document: JSON.stringify(shape) })
+    .execute();
+
+export const putDemand = (db: Db, pool: string, demand: Demand) =>
+  db
+    .insertInto('pool_demand')
+    .values({ pool, document: JSON.stringify(demand) })
+    .onConflict((clash) => clash.column('pool').doUpdateSet(NEW_DOCUMENT))
     .execute();
 
 export const putWork = (db: Db, clusterId: string, operationId: string, work: unknown) =>

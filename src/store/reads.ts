@@ -6,6 +6,7 @@ import {
   type AttemptRecord,
   type ClusterFamily,
   type ClusterRecord,
+  type Demand,
   type EventRecord,
   FAMILY_KINDS,
   type OperationRecord,
@@ -176,6 +177,9 @@ export function createReads(db: Db) {
       const rows = await unowned.where('state', 'in', ['PROVISIONING', 'READY']).orderBy('id').execute();
       return rows.map(parse<ClusterRecord>);
     },
+
+    demand: async (pool: string) =>
+      maybe<Demand>(await db.selectFrom('pool_demand').select('document').where('pool', '=', pool).executeTakeFirst()),
 
     latestOfPool: (pool: string, limit: number) => newestClusters({ waits_in_pool: pool }, limit),
 

@@ -13,6 +13,8 @@ import { createLedger } from './ledger.ts';
 import { createLeftoverReads } from './leftovers.ts';
 import { createLists } from './lists.ts';
 import { migrate } from './migrations/migrate.ts';
+import { createOperationCache } from './operation-cache.ts';
+import { readPoolFigures } from './pool-figures.ts';
 import { createReads } from './reads.ts';
 import { prune } from './retention.ts';
 
@@ -59,6 +61,8 @@ export async function createStore(database: Database, { clock, random, log, onCo
   const feed = await createFeed(reads, database, { clock, random, log });
   database.listen(feed.wake);
   const health = createWriteHealth(db);
+  const polled = createOperationCache(reads.operation, clock);
+  feed.subscribe(({ operationId }) => operationId && polled.forget(operationId));
   const inTurn = createTurns();
 
   async function tryChange<Result>(edit: (change: Change) => Result | Promise<Result>, lease?: Lease) {
@@ -66,7 +70,9 @@ export async function createStore(database: Database, { clock, random, log, onCo
     const result = await edit(change);
     const writes = collect();
     if (isEmpty(writes)) return result;
-    const events = await health.watch(commit(database, writes, lease));
+    const events = await health.watch(commit(database, writes, lease)).finally(() => {
+      for (const { after } of writes.operations) polled.forget(after.id);
+    });
     onCommit?.(writes);
     feed.committed(events);
     return result;
@@ -81,6 +87,8 @@ export async function createStore(database: Database, { clock, random, log, onCo
     ...createLeftoverReads(db),
     ...createFigures(db),
     ...createLedger(db),
+    polledOperation: polled.get,
+    poolFigures: readPoolFigures.bind(undefined, db),
     ...createLeases(database, health),
 
     /**

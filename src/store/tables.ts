@@ -83,6 +83,7 @@ export interface Tables {
   operations: ReturnType<typeof operationRow> & { version: number };
   idempotency_keys: { team: string; key: string; fingerprint: string; operation_id: string };
   manifests: { id: string; cluster_id: string; document: string };
+  pool_demand: { pool: string; document: string };
   shapes: { cluster_id: string; document: string };
   synced_objects: { cluster_id: string; key: string; suspended_by: string | null; document: string };
   events: ReturnType<typeof eventRow>;

@@ -26,9 +26,15 @@ export function periodStarts({ periodMs, periods }: (typeof WINDOWS)[SummaryWind
 
 export async function addTallies(db: Db, rows: Tables['tallies'][]): Promise<void> {
   if (rows.length === 0) return;
+  // PostgreSQL refuses a statement that touches one row twice.
+  const summed = new Map<string, Tables['tallies']>();
+  for (const { amount, ...row } of rows) {
+    const key = [row.period_ms, row.at, row.team, row.metric, row.detail].join();
+    summed.set(key, { ...row, amount: amount + (summed.get(key)?.amount ?? 0) });
+  }
   await db
     .insertInto('tallies')
-    .values(rows)
+    .values([...summed.values()])
     .onConflict((clash) =>
       clash
         .columns(['period_ms', 'metric', 'at', 'detail', 'team'])

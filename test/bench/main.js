@@ -1,4 +1,5 @@
 // Runs the measures one after another, and prints a table. Progress goes to standard error.
+import { execFileSync } from 'node:child_process';
 import { arch, availableParallelism, cpus, loadavg, platform, totalmem } from 'node:os';
 import { InvalidArgumentError, program } from 'commander';
 import { tableOf } from './harness/rows.js';
@@ -10,6 +11,7 @@ const MEASURES = [
   'watcher',
   'long-creates',
   'warm-pool',
+  'pool-sizing',
   'polls',
   'history',
   'in-flight',
@@ -17,6 +19,9 @@ const MEASURES = [
   'replicas',
   'apply',
 ];
+
+/** The programs that a measure needs installed. */
+const PROGRAMS = { replicas: 'postgresql', apply: 'kubernetes' };
 
 function fraction(text) {
   if (Number(text) >= 0.05 && Number(text) <= 1) return Number(text);
@@ -29,11 +34,12 @@ program
   .option('--scale <fraction>', 'shrink counts and durations, to check the harness', fraction, 1)
   .option('--quick', 'the same as --scale 0.1')
   .option('--profile <folder>', 'write a CPU profile of each service process there')
+  .option('--trace <file>', 'for pool-sizing: job arrivals, one on each line, in seconds from a Monday 00:00 UTC')
   .parse();
 
 const unknown = program.args.find((name) => !MEASURES.includes(name));
 if (unknown !== undefined) program.error(`No measure "${unknown}". Choose from: ${MEASURES.join(', ')}.`);
-const { quick, profile } = program.opts();
+const { quick, profile, trace } = program.opts();
 const scale = quick ? 0.1 : program.opts().scale;
 
 const hardware = `${availableParallelism()} cores of ${cpus()[0]?.model}, ${Math.round(totalmem() / 2 ** 30)} GiB`;
@@ -45,7 +51,8 @@ function reportOf(results) {
   const remarks = results.flatMap(({ name, notes, error }) =>
     [...notes, ...(error ? [`FAILED: ${error.message}`] : [])].map((text) => `- ${name}: ${text}`),
   );
-  return `\n${tableOf(results.flatMap(({ rows }) => rows))}\n\n${remarks.join('\n')}\n`;
+  const lastLines = results.flatMap(({ summary }) => (summary ? [JSON.stringify(summary)] : []));
+  return `\n${tableOf(results.flatMap(({ rows }) => rows))}\n\n${[...remarks, ...lastLines].join('\n')}\n`;
 }
 
 // An interrupted run still stops what it started, and prints what it has.
@@ -55,9 +62,10 @@ process.on('SIGINT', interrupt).on('SIGTERM', interrupt);
 
 const results = [];
 for (const name of program.args.length > 0 ? new Set(program.args) : MEASURES) {
+  if (PROGRAMS[name]) execFileSync(process.execPath, ['scripts/programs.js', PROGRAMS[name]], { stdio: 'inherit' });
   const { measure } = await import(`./measures/${name}.js`);
   const startedAt = Date.now();
-  const result = await runMeasure(measure, { name, scale, profile, signal: interruption.signal });
+  const result = await runMeasure(measure, { name, scale, profile, trace, signal: interruption.signal });
   results.push({ name, ...result });
   if (interruption.signal.aborted) break;
   console.error(`${name}: ${result.error ? 'failed after ' : ''}${Math.round((Date.now() - startedAt) / 1000)} s`);

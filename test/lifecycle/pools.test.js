@@ -14,7 +14,7 @@ async function setUpWarm(t, settings, gke) {
 
 t.test('a claim takes no time, starts its ttl, is handed out once, and is refilled', async (t) => {
   const { create, finish, clusterOf, clock, namesInGke, report, remove } = await setUpWarm(t, poolOf());
-  t.same(await report(), { name: 'e2e', size: 2, ready: 2, provisioning: 0 });
+  t.has(await report(), { name: 'e2e', size: 2, ready: 2, provisioning: 0 });
   const warm = namesInGke();
   const claims = await Promise.all([1, 2, 3].map(() => create({ ...CLAIM, ttl: '30m' })));
   const ended = [await finish(claims[0]), await finish(claims[1])];
@@ -104,7 +104,7 @@ t.test('a pool that keeps failing backs off, says why, and recovers', async (t) 
   t.match(await report(), { ready: 0, error: { code: 'PERMISSION_DENIED' }, retryAt: String });
   gke.configure({ faults: [] });
   await clock.advance(21 * MINUTE);
-  t.same(await report(), { name: 'e2e', size: 2, ready: 2, provisioning: 0 });
+  t.has(await report(), { name: 'e2e', size: 2, ready: 2, provisioning: 0 });
 });
 
 t.test('a pool that fills the project gives up one cluster to a real create', async (t) => {

@@ -69,8 +69,8 @@ export const BUGS = [
     check: "a team's limits hold",
     seed: 3,
     file: 'scheduling/limits.js',
-    from: 'wouldHold[setting] > max',
-    to: 'wouldHold[setting] > max + 1',
+    from: 'more[measure] > max',
+    to: 'more[measure] > max + 1',
   },
   {
     bug: 'calls that cost nothing',

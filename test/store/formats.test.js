@@ -7,7 +7,7 @@ import { sentPoolsOf } from '#src/gke/cluster-request.js';
 import { HOUR } from '#src/model/duration.js';
 import { nodesIn } from '#src/model/nodes.js';
 import { systemClock } from '#src/runtime/clock.js';
-import { isClaimable } from '#src/scheduling/admission.js';
+import { isClaimable } from '#src/scheduling/matching.js';
 import { planPools } from '#src/scheduling/pools.js';
 import { resolveSettings } from '#src/server/resolve-settings.js';
 import { startService } from '#src/server/service.js';

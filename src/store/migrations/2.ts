@@ -11,6 +11,7 @@ export const schema = (id: string): string => `
     create table synced_objects (
       cluster_id ${id} not null references clusters on delete cascade, key ${id} not null,
       suspended_by text, document text not null, primary key (cluster_id, key));
+    create table pool_demand (pool text primary key, document text not null);
     create index attempts_by_end on attempts (project, running_since) where state = 'GONE';
     create index operations_open_by_cluster on operations (cluster_id, id) where ended_at is null;
 

@@ -12,6 +12,8 @@ export const TEAMS = ['ci', 'payments', 'search', 'mobile', 'data', 'platform'];
 /** GKE's larger quota. */
 export const REQUESTS_PER_MINUTE = 3000;
 
+export const DEFAULT_BUDGET = { requestsPerMinute: undefined };
+
 /** The defaults, but for limits that would refuse the load. Tokens are checked and requests counted, as in production. */
 export const SETTINGS = {
   project: [PROJECT],

@@ -1,10 +1,9 @@
-// GKE calls for creates of five minutes, beside a 10 s loop for each. Time is virtual, so there are no sockets: both
-// sides call the emulator's model, and the service is asked through the functions that its routes call.
-
+// GKE calls and lag for creates of 270 to 390 s, beside gcloud's 5 s loop for each. Time is virtual, so there are no
+// sockets: both sides call the emulator's model, and the service is asked through the functions that its routes call.
 import { createCluster } from '#src/clusters/create.js';
 import { createGkeModel } from '#src/emulator/model.js';
 import { GkeError } from '#src/gke/transport.js';
-import { MINUTE } from '#src/model/duration.js';
+import { MINUTE, SECOND } from '#src/model/duration.js';
 import { awaitOperation } from '#src/operations/requests.js';
 import { sleep } from '#src/runtime/clock.js';
 import { createLog } from '#src/server/log.js';
@@ -12,19 +11,31 @@ import { resolveSettings } from '#src/server/resolve-settings.js';
 import { startService } from '#src/server/service.js';
 import { seededRandom } from '#test/support/random.js';
 import { createVirtualClock } from '#test/support/virtual-clock.js';
-import { createAndPoll, inWords, ROOMY, totalOf } from '../harness/gke.js';
+import { createAndPoll, ROOMY, totalOf } from '../harness/gke.js';
 import { succeeded, times } from '../harness/load.js';
-import { figure, percentile, timesFewer } from '../harness/rows.js';
+import { sum, under, within } from '../harness/rows.js';
 import { SETTINGS } from '../harness/service.js';
 
 const EVERY_MS = 20;
 const LONGEST_RUN_MS = 20 * MINUTE;
+const LEARNED_FROM = 20;
+const FAILING_ZONE = 'us-east1-b';
+/** Creates at once, how many such runs are averaged, and the most calls as a share of the loop's. */
+const RUNS = [
+  { count: 1, repeats: 30, target: 2 },
+  { count: 10, repeats: 5, target: 0.6 },
+  { count: 200, repeats: 1, target: 0.2 },
+];
 
-/** Makes `count` clusters with the function that `prepare` gives. */
-async function observe(run, count, prepare) {
+/** A GKE of its own, and a function that makes clusters in it with the one that `prepare` gives. */
+async function startSide(run, prepare) {
   const clock = createVirtualClock();
-  const settings = { ...ROOMY, createMs: 5 * MINUTE, durationJitter: 0.25 };
-  const model = createGkeModel({ clock, random: seededRandom('gke'), settings });
+  const random = seededRandom('gke');
+  const model = createGkeModel({
+    clock,
+    random,
+    settings: { ...ROOMY, createMs: 330 * SECOND, durationJitter: 60 / 330 },
+  });
   run.teardown(model.close);
   const doneAt = new Map();
   model.onOperationDone(({ clusterName, time }) => doneAt.set(clusterName, time));
@@ -32,16 +43,31 @@ async function observe(run, count, prepare) {
     model.call(method, request, { fieldMask }).catch(({ code, message, reason, retryAfterMs }) => {
       throw new GkeError(code, message, { reason, retryAfterMs });
     });
-
   const create = await prepare(run, { clock, transport });
-  const creates = times(count, (index) => sleep(clock, index * EVERY_MS).then(() => create(`job-${index}`)));
-  const noticed = await clock.run(Promise.all(creates), LONGEST_RUN_MS);
-  const lags = noticed.map(({ gkeName, noticedAt }) => noticedAt - doneAt.get(gkeName));
-  return { calls: model.callCounts(), lagMs: percentile(lags, 95) };
+  let made = 0;
+
+  return async ({ count, repeats, failsAfterMs }) => {
+    const lags = [];
+    let calls = 0;
+    for (let repeat = 0; repeat < repeats; repeat++) {
+      // So that runs don't keep step with the ticker.
+      await clock.advance(Math.round(random() * 5 * SECOND));
+      model.configure({ locations: { [FAILING_ZONE]: { stockout: true, stockoutMs: failsAfterMs } } });
+      const callsBefore = totalOf(model.callCounts());
+      const creates = times(count, (index) =>
+        sleep(clock, index * EVERY_MS).then(() => create(`job-${made++}`, failsAfterMs !== undefined)),
+      );
+      const noticed = await clock.run(Promise.all(creates), LONGEST_RUN_MS);
+      lags.push(...noticed.map(({ gkeName, noticedAt }) => noticedAt - doneAt.get(gkeName)));
+      calls += totalOf(model.callCounts()) - callsBefore;
+    }
+    return { calls: calls / repeats, meanLagMs: sum(lags) / lags.length, longestLagMs: Math.max(...lags) };
+  };
 }
 
 async function throughService(run, { clock, transport }) {
-  const { context, close } = await startService(await resolveSettings({ ...SETTINGS, database: ':memory:' }), {
+  const settings = await resolveSettings({ ...SETTINGS, database: ':memory:', gkeEndpoint: 'http://127.0.0.1:1' });
+  const { dependencies, close } = await startService(settings, {
     log: createLog('error', process.stderr),
     clock,
     random: seededRandom('service'),
@@ -50,30 +76,55 @@ async function throughService(run, { clock, transport }) {
   run.teardown(() => clock.run(close()));
   const caller = { name: 'ci', team: 'ci', role: 'user' };
   const longPoll = { waitMs: LONGEST_RUN_MS, cutShort: new Promise(() => {}) };
-  return async (name) => {
-    const { id } = await createCluster(context, { caller, requestId: name }, { name });
-    const { attempts } = succeeded(await awaitOperation(context, caller, id, longPoll));
-    return { gkeName: attempts[0].gkeName, noticedAt: clock.now() };
+  return async (name, isToFail) => {
+    const request = { name, ttl: '24h', ...(isToFail && { locations: [FAILING_ZONE] }) };
+    const { id } = await createCluster(dependencies, { caller, requestId: name }, request);
+    const ended = await awaitOperation(dependencies, caller, id, longPoll);
+    return { gkeName: (isToFail ? ended : succeeded(ended)).attempts[0].gkeName, noticedAt: clock.now() };
   };
 }
 
-const throughLoops = (_run, parts) => (name) => createAndPoll({ ...parts, intervalMs: 10_000 }, name);
+const throughLoops = (_run, parts) => (name) => createAndPoll({ ...parts, intervalMs: 5 * SECOND }, name);
 
 export async function measure(run) {
-  const count = run.scaled(200);
-  const ours = await observe(run, count, throughService);
-  const loops = await observe(run, count, throughLoops);
+  const [ours, loops] = [await startSide(run, throughService), await startSide(run, throughLoops)];
+  await ours({ count: LEARNED_FROM, repeats: 1 });
 
-  run.note(`On a virtual clock: a create every ${EVERY_MS} ms, ±25% in length, with the default request budget.`);
+  const rows = [];
+  for (const { count, repeats, target } of RUNS) {
+    const shape = { count: run.scaled(count), repeats: run.scaled(repeats) };
+    const [own, baseline] = [await ours(shape), await loops(shape)];
+    const what = `${shape.count} at once, beside a 5 s loop each`;
+    rows.push(
+      {
+        measure: `GKE calls for creates of 270–390 s: ${what}`,
+        ours: own.calls,
+        baseline: baseline.calls,
+        target: within(target),
+      },
+      {
+        measure: `Mean lag: ${what}`,
+        ours: own.meanLagMs,
+        baseline: baseline.meanLagMs,
+        unit: 'ms',
+        target: count < 200 ? within(0.3) : undefined,
+      },
+    );
+  }
+  const failureLags = [];
+  for (const count of [1, 10])
+    failureLags.push((await ours({ count, repeats: run.scaled(10), failsAfterMs: MINUTE })).longestLagMs);
+
   run.note(
-    `Ours: ${inWords(ours.calls)}. p95 lag: ${figure(ours.lagMs)} ms, and the loops' ${figure(loops.lagMs)} ms.`,
+    `On a virtual clock, at the default budget, after ${LEARNED_FROM} creates to learn from. The sweep's calls count too.`,
   );
   return [
+    ...rows,
     {
-      measure: `GKE calls, ${count} creates of about 5 minutes, beside a 10 s loop each`,
-      ours: totalOf(ours.calls),
-      baseline: totalOf(loops.calls),
-      target: timesFewer(1.5),
+      measure: 'The longest lag of a create that fails after a minute',
+      ours: Math.max(...failureLags),
+      unit: 'ms',
+      target: under(5000, 'ms'),
     },
   ];
 }

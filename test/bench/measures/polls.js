@@ -5,13 +5,13 @@ import { eventually } from '#test/support/eventually.js';
 import { programAt, startChild } from '../harness/child.js';
 import { startGke, totalOf } from '../harness/gke.js';
 import { atLeast, exactly, figure, median } from '../harness/rows.js';
-import { secretOf, serve, TEAMS } from '../harness/service.js';
+import { DEFAULT_BUDGET, secretOf, serve, TEAMS } from '../harness/service.js';
 
 const ROUNDS = 3;
 const CONNECTIONS = 50;
 
-/** Neither the watcher nor the sweep is due while this runs, so any GKE call is the polls' doing. */
-const AT_REST = { pollInterval: '1m', sweepInterval: '1h' };
+/** Neither the waiter nor the sweep is due while this runs, so any GKE call is the polls' doing. */
+const AT_REST = { ...DEFAULT_BUDGET, pollInterval: '1m', sweepInterval: '1h' };
 
 async function pollsPerSecond(url, seconds) {
   const headers = { authorization: `Bearer ${secretOf(TEAMS[0])}` };
@@ -49,7 +49,7 @@ export async function measure(run) {
       measure: 'Polls a second of an unfinished operation, beside bare Fastify',
       ours: median(rounds.map(({ ours }) => ours)),
       baseline: median(rounds.map(({ bare }) => bare)),
-      target: atLeast(0.3),
+      target: atLeast(0.5),
     },
     { measure: 'GKE calls made for those polls', ours: calls, target: exactly(0) },
   ];

@@ -1,0 +1,64 @@
+// Plays job arrivals against a warm pool, with the service's own sizing policy and none of its plumbing.
+import { DAY, HOUR, SECOND } from '#src/model/duration.js';
+import { afterClaim, NO_DEMAND, sizePool } from '#src/scheduling/demand.js';
+import { seededRandom } from '#test/support/random.js';
+
+export const A_MONDAY = Date.parse('2030-01-07T00:00:00Z');
+export const UNSCORED_MS = 14 * DAY;
+
+const CREATE = { shortestMs: 270 * SECOND, spreadMs: 120 * SECOND };
+const TYPICAL_CREATE_MS = CREATE.shortestMs + CREATE.spreadMs / 2;
+const MAX_AGE_MS = 6 * HOUR;
+
+/** A job that misses makes its own cluster, and takes nothing from the pool. */
+export function playPool(arrivals, goal) {
+  const random = seededRandom('creates');
+  const scoredFrom = A_MONDAY + UNSCORED_MS;
+  const score = { claims: 0, hits: 0, idleMs: 0 };
+  let demand = NO_DEMAND;
+  let members = [];
+
+  function leave(member, now, idleSince) {
+    members = members.filter((each) => each !== member);
+    score.idleMs += Math.max(0, now - Math.max(idleSince, scoredFrom));
+  }
+
+  function review(now) {
+    for (const member of members)
+      if (now >= member.readyAt + MAX_AGE_MS) leave(member, member.readyAt + MAX_AGE_MS, member.startedAt);
+    const { wanted, mostKept } = sizePool(demand, now, TYPICAL_CREATE_MS, goal);
+    for (const member of members.slice(mostKept)) leave(member, now, member.startedAt);
+    while (members.length < wanted)
+      members.push({ startedAt: now, readyAt: now + CREATE.shortestMs + random() * CREATE.spreadMs });
+  }
+
+  let reviewedAt = A_MONDAY;
+  for (const now of arrivals) {
+    for (; reviewedAt < now; reviewedAt += TYPICAL_CREATE_MS / 2) review(reviewedAt);
+    const member = members.find(({ readyAt }) => readyAt <= now && now < readyAt + MAX_AGE_MS);
+    if (member) leave(member, now, member.readyAt);
+    if (now >= scoredFrom) Object.assign(score, { claims: score.claims + 1, hits: score.hits + (member ? 1 : 0) });
+    demand = afterClaim(demand, now, member !== undefined, goal);
+    review(now);
+  }
+  for (const member of members) leave(member, arrivals.at(-1), member.startedAt);
+  return { hitRate: score.hits / score.claims, idleHours: score.idleMs / HOUR };
+}
+
+/** Pushes come in working hours, some days are busier than others, and one push often brings another. */
+export function madeUpArrivals(weeks, random) {
+  const exponential = (mean) => -mean * Math.log(1 - random());
+  const arrivals = [];
+  for (let day = 0; day < 7 * weeks; day++) {
+    const busyness = (day % 7 < 5 ? 1 : 0.1) * (0.6 + 0.8 * random());
+    for (let hour = 0; hour < 24; hour++) {
+      const meanGapMs = HOUR / (busyness * (0.4 + 6 * Math.exp(-(((hour - 15) / 4.5) ** 2))));
+      const start = A_MONDAY + day * DAY + hour * HOUR;
+      for (let at = start + exponential(meanGapMs); at < start + HOUR; at += exponential(meanGapMs)) {
+        arrivals.push(at);
+        for (let echo = at; random() < 0.3; arrivals.push(echo)) echo += exponential(600 * SECOND);
+      }
+    }
+  }
+  return arrivals.sort((a, b) => a - b);
+}
