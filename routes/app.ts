@@ -26,7 +26,9 @@ import { workloadRoutes } from './workloads.ts';
 export async function buildApp(service: Dependencies, scrape: () => Promise<string>): Promise<Api> {
   const api: Api = Fastify({
     loggerInstance: service.log as FastifyBaseLogger,
-    logController: new LogController({ disableRequestLogging: true, requestIdLogLabel: 'requestId' }),
+    logController: new LogController({ disableRequestLogging: true }),
+    // Most requests log nothing, so each line names its request, and none pays for a logger of its own.
+    childLoggerFactory: (log) => log,
     genReqId: ({ headers }) => /^[-\w.]{1,100}$/.exec(String(headers['x-request-id'] ?? ''))?.[0] ?? randomUUID(),
     bodyLimit: MIB,
     requestTimeout: 120_000,

@@ -72,6 +72,7 @@ export function eventRoutes(api: Api, uses: Uses<'store' | 'clock' | 'log'>): vo
         canSee(caller, event) && Object.entries(query).every(([key, id]) => event[key as keyof typeof FILTERS] === id);
 
       reply.hijack();
+      for (const [name, value] of Object.entries(reply.getHeaders())) reply.raw.setHeader(name, value ?? '');
       api.whenCutShort(reply, () => reply.raw.end());
       await streamEvents(uses, reply.raw, afterId, isWanted);
     },

@@ -1,8 +1,10 @@
+import type { FastifyReply } from 'fastify';
 import { Type } from 'typebox';
 import type { Uses } from '../src/dependencies.ts';
 import { Duration, MINUTE, readDuration } from '../src/model/duration.ts';
 import { Closed, Enum, NextPageToken, Text } from '../src/model/fields.ts';
 import { OPERATION_KINDS, Operation, OperationState, TrackRequest } from '../src/model/operation.ts';
+import type { OperationRecord } from '../src/model/records.ts';
 import { awaitOperation, cancelOperation, listOperations, pollOperation } from '../src/operations/requests.ts';
 import { trackOperation } from '../src/operations/tracks.ts';
 import {
@@ -16,6 +18,7 @@ import {
   requesterOf,
   WITH_ETAG,
 } from './api.ts';
+import { etagOf } from './plugins/etags.ts';
 import { operationView } from './views.ts';
 
 const tags = ['Operations'];
@@ -36,6 +39,19 @@ const OperationQuery = Closed({
   team: Type.Optional(Text("Only this team's.")),
   ...PAGING,
 });
+
+/** A record that is polled again and again is rendered and hashed once. */
+const rendered = new WeakMap<OperationRecord, { body: string; etag: string }>();
+
+function sendPolled(reply: FastifyReply, operation: OperationRecord) {
+  let known = rendered.get(operation);
+  if (!known) {
+    const body = JSON.stringify(operationView(operation));
+    known = { body, etag: etagOf(body) };
+    rendered.set(operation, known);
+  }
+  return reply.header('etag', known.etag).type('application/json; charset=utf-8').send(known.body);
+}
 
 export function operationRoutes(api: Api, uses: Uses<'settings' | 'store' | 'newId' | 'clock'>): void {
   api.get(
@@ -74,7 +90,7 @@ export function operationRoutes(api: Api, uses: Uses<'settings' | 'store' | 'new
       },
     },
     async ({ caller, params, query }, reply) => {
-      if (query.wait === undefined) return operationView(await pollOperation(uses, caller, params.id));
+      if (query.wait === undefined) return sendPolled(reply, await pollOperation(uses, caller, params.id));
       const waitMs = readDuration('wait', query.wait, { minMs: 0, maxMs: LONGEST_WAIT_MS });
       const cutShort = new Promise<void>((resolve) => api.whenCutShort(reply, resolve));
       return operationView(await awaitOperation(uses, caller, params.id, { waitMs, cutShort }));

@@ -16,7 +16,8 @@ export const withEtag =
     if (reply.statusCode !== 200 || typeof body !== 'string') return done(null, body);
     const etag = String(reply.getHeader('etag') ?? etagOf(body));
     reply.header('etag', etag).header('cache-control', cacheControl);
-    if (!listsEtag(request.headers['if-none-match'] ?? '', etag)) return done(null, body);
+    const known = request.headers['if-none-match'];
+    if (known === undefined || !listsEtag(known, etag)) return done(null, body);
     reply.code(304);
     return done(null, '');
   };

@@ -58,7 +58,7 @@ function problemOf({ code, message, details }: Refusal): Problem {
 function toRefusal(error: unknown, request: FastifyRequest): Refusal {
   if (error instanceof Refusal) return error;
   if (error instanceof StoreUnavailable || error instanceof WriteConflict) {
-    request.log.warn({ cause: error.message }, 'The database could not serve a request');
+    request.log.warn({ requestId: request.id, cause: error.message }, 'The database could not serve a request');
     const cause = /full|no space/i.test(error.message) ? "The database's disk is full" : 'The database is unavailable';
     return new Refusal('UNAVAILABLE', `${cause}. Try again, with the same Idempotency-Key.`, { retryAfterMs: 2000 });
   }
@@ -76,7 +76,7 @@ function toRefusal(error: unknown, request: FastifyRequest): Refusal {
   if (statusCode === 415)
     return new Refusal('UNSUPPORTED_MEDIA_TYPE', 'Send the header "Content-Type: application/json".');
   if (statusCode < 500) return new Refusal(statusCode === 404 ? 'NOT_FOUND' : 'INVALID_ARGUMENT', message);
-  request.log.error({ err: error }, 'A request failed unexpectedly');
+  request.log.error({ requestId: request.id, err: error }, 'A request failed unexpectedly');
   return new Refusal(
     'INTERNAL',
     `Slipway failed unexpectedly. Its log has the cause, under the request id ${request.id}.`,

@@ -5,8 +5,7 @@ import { isRead } from './access.ts';
 
 export function addRequestLog(api: Api): void {
   api.addHook('onRequest', (request, reply, done) => {
-    // On the raw reply, so that an event stream has it too.
-    reply.raw.setHeader('x-request-id', request.id);
+    reply.header('x-request-id', request.id);
     // Fastify's onResponse hook misses a client that reads its refusal and hangs up in the middle of its upload.
     reply.raw.once('close', () => reply.raw.headersSent && logReply(reply));
     done();
@@ -14,7 +13,7 @@ export function addRequestLog(api: Api): void {
 }
 
 /** One line for each request, as Cloud Logging reads it. Never its query, headers or body, which can hold secrets. */
-function logReply({ request: { log, method, url, caller }, statusCode, elapsedTime }: FastifyReply) {
+function logReply({ request: { id, log, method, url, caller }, statusCode, elapsedTime }: FastifyReply) {
   const level = statusCode < 400 && isRead(method) ? 'debug' : 'info';
   if (!(log as Logger).isLevelEnabled(level)) return;
   const requestUrl = url.split('?', 1)[0];
@@ -24,5 +23,5 @@ function logReply({ request: { log, method, url, caller }, statusCode, elapsedTi
     status: statusCode,
     latency: `${(elapsedTime / 1000).toFixed(3)}s`,
   };
-  log[level]({ httpRequest, caller: caller?.name }, `${method} ${requestUrl} ${statusCode}`);
+  log[level]({ requestId: id, httpRequest, caller: caller?.name }, `${method} ${requestUrl} ${statusCode}`);
 }

@@ -1,10 +1,12 @@
+import { IncomingMessage, ServerResponse } from 'node:http';
+import { Socket } from 'node:net';
 import helmet from 'helmet';
 import type { Api } from '../api.ts';
 
 const SELF = ["'self'"];
 const NONE = ["'none'"];
 
-/** Helmet itself, set up once: Fastify's plugin for it sets it up again for each request. */
+/** Helmet is run once, since its headers never vary. Fastify's plugin for it sets it up again for each request. */
 export function addSecurityHeaders(api: Api): void {
   const setHeaders = helmet({
     contentSecurityPolicy: {
@@ -21,5 +23,11 @@ export function addSecurityHeaders(api: Api): void {
     // TLS ends in front of the service, and this is for whatever ends it to decide.
     strictTransportSecurity: false,
   });
-  api.addHook('onRequest', (request, reply, done) => setHeaders(request.raw, reply.raw, () => done()));
+  const sample = new ServerResponse(new IncomingMessage(new Socket()));
+  setHeaders(sample.req, sample, () => {});
+  const headers = { ...sample.getHeaders() };
+  api.addHook('onRequest', (_request, reply, done) => {
+    reply.headers(headers);
+    done();
+  });
 }

@@ -22,7 +22,9 @@ export function addValidation(api: Api): void {
     // Headers are listed for the spec's sake, and are checked where they are read.
     if (httpPart === 'headers') return () => true;
     const check = compileCheck(schema, httpPart);
+    const mayBeEmpty = httpPart === 'querystring' && !schema.required?.length;
     return (input) => {
+      if (mayBeEmpty && Object.keys(input).length === 0) return true;
       try {
         return { value: check(httpPart === 'body' ? input : fromUrl(input, schema as JsonSchema)) };
       } catch (error) {

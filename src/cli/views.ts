@@ -153,10 +153,14 @@ export function printObjects({ objects }: Operation): void {
   );
 }
 
+/** A pipe gets the first five columns alone, which scripts count on. */
 export function printPools(pools: WarmPool[]): void {
+  const shown = <Cell>(cells: Cell[]) => (process.stdout.isTTY ? cells : cells.slice(0, 5));
   printTable(
-    ['NAME', 'SIZE', 'READY', 'PROVISIONING', 'ERROR'],
-    pools.map(({ name, size, ready, provisioning, error }) => [name, size, ready, provisioning, failureText(error)]),
+    shown(['NAME', 'SIZE', 'READY', 'PROVISIONING', 'ERROR', 'WANTED', 'HIT RATE', 'IDLE HOURS', 'WHY']),
+    pools.map(({ name, size, ready, provisioning, error, wanted, hitRate, idleHours, reason }) =>
+      shown([name, size, ready, provisioning, failureText(error), wanted, hitRate?.toFixed(2), idleHours, reason]),
+    ),
   );
 }
 

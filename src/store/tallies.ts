@@ -44,12 +44,9 @@ export async function addTallies(db: Db, rows: Tables['tallies'][]): Promise<voi
 }
 
 export function talliesOf({ operations, attempts, now }: Writes): Tables['tallies'][] {
-  // PostgreSQL refuses a statement that touches one row twice.
-  const rows = new Map<string, Tables['tallies']>();
-  function add(periodMs: number, at: number, team: string, metric: Metric, detail: string, amount: number) {
-    const key = [periodMs, at, team, metric, detail].join();
-    rows.set(key, { period_ms: periodMs, at, team, metric, detail, amount: amount + (rows.get(key)?.amount ?? 0) });
-  }
+  const rows: Tables['tallies'][] = [];
+  const add = (periodMs: number, at: number, team: string, metric: Metric, detail: string, amount: number) =>
+    rows.push({ period_ms: periodMs, at, team, metric, detail, amount });
   function count(team: string | undefined, metric: Metric, detail = '') {
     for (const { periodMs } of Object.values(WINDOWS)) {
       add(periodMs, now - (now % periodMs), team ?? NO_TEAM, metric, detail, 1);
@@ -84,5 +81,5 @@ export function talliesOf({ operations, attempts, now }: Writes): Tables['tallie
     if (wasClaimed) addTime(undefined, runningSince(before));
     else if (after.state === 'GONE' && before.state !== 'GONE') addTime(team, runningSince(before));
   }
-  return [...rows.values()];
+  return rows;
 }

@@ -138,6 +138,26 @@ export function testChanges(t, { open }) {
     t.equal((await store.operation('op_t')).state, 'CANCELLED');
   });
 
+  t.test(
+    "a polled operation is never older than this process's own last change, or another's last event",
+    async (t) => {
+      const { store, other } = await open(t);
+      t.equal(await store.polledOperation('op_t'), undefined);
+      await other.change((change) => change.addOperation(operation('op_t', { kind: 'TRACK' })));
+      t.ok(await store.polledOperation('op_t'));
+      await store.change(async (change) => Object.assign(await change.operation('op_t'), { progress: 0.5 }));
+      t.equal((await store.polledOperation('op_t')).progress, 0.5);
+
+      const heard = new Promise((resolve) => store.feed.onEnd('op_t', resolve));
+      await other.change(async (change) => {
+        Object.assign(await change.operation('op_t'), { state: 'FAILED', endedAt: NOON });
+        change.emit(event('', { type: 'OPERATION_FAILED', operationId: 'op_t' }));
+      });
+      await heard;
+      t.equal((await store.polledOperation('op_t')).state, 'FAILED');
+    },
+  );
+
   t.test('a cooldown lasts until the time last given', async (t) => {
     const { store } = await open(t);
     for (const until of [NOON + 1, NOON + 9]) await store.change((change) => change.coolDown('zone', 'e2', until));
