@@ -27,7 +27,7 @@ tags:
   - name: Overview
     description: How provisioning stands.
   - name: Service
-    description: Probes and metrics.
+    description: Probes, metrics and the command line.
 paths:
   /v1/clusters:
     post:
@@ -1539,6 +1539,31 @@ paths:
         "403":
           $ref: "#/components/responses/Refused"
         "429":
+          $ref: "#/components/responses/Refused"
+        "500":
+          $ref: "#/components/responses/Refused"
+        "503":
+          $ref: "#/components/responses/Refused"
+  /cli/slipway.mjs:
+    get:
+      operationId: getCommandLine
+      summary: Download the command line
+      description: The client commands of this service's version, as one file that needs only Node.
+      tags:
+        - Service
+      security: []
+      responses:
+        "200":
+          description: The program.
+          content:
+            text/javascript:
+              schema:
+                type: string
+                example: |
+                  #!/usr/bin/env node
+        "400":
+          $ref: "#/components/responses/Refused"
+        "403":
           $ref: "#/components/responses/Refused"
         "500":
           $ref: "#/components/responses/Refused"

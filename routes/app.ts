@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import Fastify, { type FastifyBaseLogger, LogController } from 'fastify';
 import type { Dependencies } from '../src/dependencies.ts';
 import { type Api, MIB } from './api.ts';
+import { cliRoutes } from './cli.ts';
 import { clusterRoutes } from './clusters.ts';
 import { dashboardRoutes } from './dashboard.ts';
 import { eventRoutes } from './events.ts';
@@ -58,6 +59,7 @@ export async function buildApp(service: Dependencies, scrape: () => Promise<stri
   overviewRoutes(api, service);
   usageRoutes(api, service);
   probeRoutes(api, { checkReady: () => service.store.checkHealth(), scrape });
+  cliRoutes(api);
   dashboardRoutes(api);
   return api;
 }

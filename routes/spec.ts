@@ -28,7 +28,7 @@ const TAGS = {
   Operations: 'Wait on work, or cancel it.',
   Events: 'The timeline.',
   Overview: 'How provisioning stands.',
-  Service: 'Probes and metrics.',
+  Service: 'Probes, metrics and the command line.',
 };
 
 const BEARER = { type: 'http', scheme: 'bearer', description: 'A static token or an OIDC identity token.' };

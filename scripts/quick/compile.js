@@ -31,5 +31,6 @@ export async function compile() {
     sourcemap: true,
     logLevel: 'silent',
   });
-  execFileSync(process.execPath, ['scripts/dashboard.js'], { stdio: 'pipe' });
+  for (const script of ['scripts/dashboard.js', 'scripts/cli.js'])
+    execFileSync(process.execPath, [script], { stdio: 'pipe' });
 }

@@ -27,9 +27,11 @@ interface ApplyFlags extends WorkFlags {
   idempotencyKey?: string;
 }
 
-export const extend = (cluster: string, { ttl, ...flags }: ClientFlags & { ttl: string }) =>
+export const extend = (cluster: string, { ttl, atLeast, ...flags }: ClientFlags & { ttl: string; atLeast?: boolean }) =>
   withClient(flags, async (client) => {
-    show(flags, await client.updateCluster(cluster, { ttl }), (changed) => printClusters([changed]));
+    show(flags, await client.updateCluster(cluster, atLeast ? { minTtl: ttl } : { ttl }), (changed) =>
+      printClusters([changed]),
+    );
   });
 
 export const abandon = (cluster: string, flags: ClientFlags) =>

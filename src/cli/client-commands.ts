@@ -104,7 +104,14 @@ export function addClientCommands(program: Command): void {
   command('extend', 'set how long a cluster has left')
     .argument('<cluster>', CLUSTER)
     .requiredOption('--ttl <duration>', 'counted from now')
+    .option('--at-least', 'never shorten it')
     .action(async (cluster, flags) => (await import('./change.ts')).extend(cluster, flags));
+
+  plain('heartbeat', 'keep a cluster from expiring, for as long as this runs')
+    .argument('<cluster>', CLUSTER)
+    .option('--ttl <duration>', 'how long the cluster outlasts the last heartbeat', '5m')
+    .option('--while-exists <path>', 'stop once this file or folder is gone')
+    .action(async (cluster, flags) => (await import('./heartbeat.ts')).heartbeat(cluster, flags));
 
   command('delete', 'delete clusters, and wait until they are gone')
     .argument('[cluster...]', 'ids or names')

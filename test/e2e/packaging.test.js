@@ -9,7 +9,7 @@ import { scratchFolder, UNMEASURED } from '#test/support/process.js';
 
 // Without the lock file, which would make `prepack` install over the borrowed node_modules.
 const SOURCES = ['package.json', 'openapi.yaml', '.gitignore', 'src', 'routes', 'scripts', 'docs'];
-const NEEDED = /^(package\.json|openapi\.yaml|dist\/src\/client\/.*\.d\.ts|dist\/.*\.(js|css|html|svg))$/;
+const NEEDED = /^(package\.json|openapi\.yaml|dist\/src\/client\/.*\.d\.ts|dist\/.*\.(m?js|css|html|svg))$/;
 
 const USER_PROGRAM = `
 import { type Cluster, createClient, succeeded } from 'gke-slipway/client';
@@ -62,6 +62,8 @@ t.test('the tarball, packed from unbuilt sources and installed elsewhere, does t
     const [, url] = await eventually(() => /Listening on (http:\/\/[\d.]+:\d+)/.exec(log));
     t.equal(await (await fetch(`${url}/openapi.yaml`)).text(), readFileSync('openapi.yaml', 'utf8'));
     t.match(await (await fetch(url)).text(), '<script', 'the dashboard is in it');
+    writeFileSync(join(home, 'slipway.mjs'), await (await fetch(`${url}/cli/slipway.mjs`)).text());
+    t.match(await run(home, process.execPath, 'slipway.mjs', 'whoami', '--server', url), 'anonymous');
     t.match(await run(home, slipway, 'create', 'pr-42', '--server', url), /^cl_/);
 
     writeFileSync(join(home, 'main.ts'), USER_PROGRAM.replace('SERVER', url));

@@ -101,6 +101,7 @@ t.test('every route of the spec is closed to all but its roles', async (t) => {
   const exceptions = {
     '/healthz': Object.keys(callers),
     '/readyz': Object.keys(callers),
+    '/cli/slipway.mjs': Object.keys(callers),
     '/metrics': ['viewer', 'admin'],
     '/v1/clusters/{cluster}/abandon': ['admin'],
     '/v1/clusters/{cluster}/kubeconfig': ['user', 'admin'],

@@ -59,7 +59,7 @@ t.test('generated requests, valid and broken, get no 500, and every reply matche
   }
 
   const random = seededRandom(process.env.SPEC_SEED ?? 'spec');
-  const routes = ROUTES.filter(({ operationId }) => operationId !== 'streamEvents');
+  const routes = ROUTES.filter(({ operationId }) => !['streamEvents', 'getCommandLine'].includes(operationId));
   const neverTaken = new Set(routes.map(({ operationId }) => operationId));
   const faults = [];
   for (let round = 0; round < ROUNDS; round++) {

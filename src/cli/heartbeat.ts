@@ -1,0 +1,21 @@
+// `slipway heartbeat`: what `run` does beside its command, for a job whose steps are separate processes.
+import { existsSync } from 'node:fs';
+import { type ClientFlags, withClient } from './connect.ts';
+import { usageError } from './exit.ts';
+import { durationOfFlag } from './flag-values.ts';
+import { keepAlive } from './run/heartbeat.ts';
+
+const LOOK_MS = 500;
+
+export const heartbeat = (cluster: string, flags: ClientFlags & { ttl: string; whileExists?: string }) =>
+  withClient(flags, async (client) => {
+    const { ttl, whileExists: path } = flags;
+    durationOfFlag('--ttl', ttl);
+    if (path !== undefined && !existsSync(path)) throw usageError(`--while-exists: there is no ${path}.`);
+    const over = new AbortController();
+    if (path !== undefined) setInterval(() => existsSync(path) || over.abort(), LOOK_MS).unref();
+    // By id, since a name can pass to another cluster.
+    const id = /^cl_[0-9a-z]{26}$/.test(cluster) ? cluster : (await client.getCluster(cluster)).id;
+    await keepAlive(client, id, ttl, over.signal);
+    if (!over.signal.aborted) process.exitCode = 1;
+  });
