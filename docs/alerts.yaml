@@ -79,3 +79,16 @@ groups:
         labels: { severity: ticket }
         annotations:
           summary: The warm pool {{ $labels.pool }} can't refill, so its jobs wait for new clusters.
+
+      - alert: SlipwaySettingsStale
+        expr: max(slipway_settings_stale) == 1
+        for: 15m
+        labels: { severity: ticket }
+        annotations:
+          summary: The config file was refused or needs a restart, so a revoked token may still work. The log says why.
+
+      - alert: SlipwayWebhookDropping
+        expr: sum(increase(slipway_webhook_posts_total{outcome="dropped"}[1h])) > 0
+        labels: { severity: ticket }
+        annotations:
+          summary: A webhook has failed for a day, and its events are being dropped. The log says which.

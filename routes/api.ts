@@ -26,10 +26,15 @@ declare module 'fastify' {
   }
   interface FastifyRequest {
     caller: Caller;
+    /** The settings' lists as they were when it signed in. A reload replaces those that it changes. */
+    signedInWith: unknown[];
   }
   interface FastifyInstance {
-    /** Calls back when the client has gone or the service is stopping, for a reply that is being held. */
+    /** Calls back when the client has gone, its token is revoked or the service is stopping, for a reply that is being held. */
     whenCutShort(reply: FastifyReply, callback: () => void): void;
+    /** Ends the held replies of callers whom the settings no longer admit as they did. */
+    cutShortRevoked(): void;
+    isStillSignedIn(request: FastifyRequest): Promise<boolean>;
   }
 }
 

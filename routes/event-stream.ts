@@ -3,9 +3,9 @@ import type { ServerResponse } from 'node:http';
 import type { Uses } from '../src/dependencies.ts';
 import { MINUTE, SECOND } from '../src/model/duration.ts';
 import type { EventRecord } from '../src/model/records.ts';
+import { eventView } from '../src/operations/events.ts';
 import { runTicker } from '../src/runtime/ticker.ts';
 import { MIB } from './api.ts';
-import { eventView } from './views.ts';
 
 const CATCH_UP_BATCH = 200;
 const MOST_UNSENT_BYTES = MIB;

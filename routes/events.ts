@@ -6,10 +6,9 @@ import { Event } from '../src/model/event.ts';
 import { Closed, NextPageToken, Text } from '../src/model/fields.ts';
 import type { EventRecord } from '../src/model/records.ts';
 import { invalid } from '../src/model/refusal.ts';
-import { listEvents, resumePoint } from '../src/operations/events.ts';
+import { eventView, listEvents, resumePoint } from '../src/operations/events.ts';
 import { type Api, IfNoneMatchHeader, PAGING, replying, WITH_ETAG } from './api.ts';
 import { streamEvents } from './event-stream.ts';
-import { eventView } from './views.ts';
 
 const tags = ['Events'];
 

@@ -3,15 +3,8 @@
 import { costOf } from '../src/cost/meter.ts';
 import type { Cluster } from '../src/model/cluster.ts';
 import { formatDuration } from '../src/model/duration.ts';
-import type { Event } from '../src/model/event.ts';
 import type { Operation } from '../src/model/operation.ts';
-import {
-  type ClusterRecord,
-  type EventRecord,
-  hasDeletionStarted,
-  isOpen,
-  type OperationRecord,
-} from '../src/model/records.ts';
+import { type ClusterRecord, hasDeletionStarted, isOpen, type OperationRecord } from '../src/model/records.ts';
 import { nextSyncAt } from '../src/workloads/sync-timer.ts';
 
 const time = (ms: number) => new Date(ms).toISOString();
@@ -95,8 +88,4 @@ function syncView(cluster: ClusterRecord): Cluster['sync'] {
     nextAt: dueAt === undefined ? undefined : time(Math.max(dueAt, cluster.readyAt ?? 0)),
     error,
   };
-}
-
-export function eventView({ id, at, type, message, clusterId, operationId, actor }: EventRecord): Event {
-  return { id: String(id), at: time(at), type, message, clusterId, operationId, actor };
 }

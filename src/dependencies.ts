@@ -16,12 +16,14 @@ export interface Counters {
   gkeCall(method: GkeMethod, code: number): void;
   waiterTick(durationMs: number): void;
   sweep(project: string, unknownClusters: number): void;
+  webhook(outcome: 'delivered' | 'failed' | 'dropped', count: number): void;
   /** Another replica reports on the project from now on. */
   forgetProject(project: string): void;
 }
 
 /** The parts of a running service. Only the wiring takes them whole. */
 export interface Dependencies {
+  /** A reload changes the contents of these two, so read them at the time of use. */
   settings: Settings;
   pools: Map<string, Pool>;
   store: Store;

@@ -1,4 +1,5 @@
 // Every route is closed unless it is marked open.
+import { isDeepStrictEqual } from 'node:util';
 import rateLimit from '@fastify/rate-limit';
 import type { FastifyContextConfig, FastifyRequest } from 'fastify';
 import type { Uses } from '../../src/dependencies.ts';
@@ -23,7 +24,7 @@ export async function addAccessControl(
   { settings, clock, log }: Uses<'settings' | 'clock' | 'log'>,
 ): Promise<void> {
   await api.register(rateLimit, { global: false });
-  const readToken = hasAuthentication(settings) ? createTokenReader(settings, clock, log) : undefined;
+  const readToken = createTokenReader(settings, clock, log);
 
   function limiter(max: number, what: string, keyGenerator: (request: FastifyRequest) => string) {
     const count = api.createRateLimit({ max, keyGenerator, timeWindow: MINUTE });
@@ -42,21 +43,32 @@ export async function addAccessControl(
     ({ caller, method }) => `${method} ${caller.team} ${caller.name}`,
   );
 
+  async function identify({ headers }: FastifyRequest): Promise<Caller> {
+    if (!hasAuthentication(settings)) return LOCAL_CALLER;
+    const token = /^Bearer +(\S+)$/i.exec(headers.authorization ?? '')?.[1];
+    if (!token) throw new Refusal('UNAUTHENTICATED', 'Send the header "Authorization: Bearer TOKEN".');
+    return readToken(token);
+  }
+
   async function authenticate(request: FastifyRequest): Promise<Caller> {
-    if (!readToken) return LOCAL_CALLER;
+    request.signedInWith = [settings.tokens, settings.oidc];
     try {
-      const token = /^Bearer +(\S+)$/i.exec(request.headers.authorization ?? '')?.[1];
-      if (!token) throw new Refusal('UNAUTHENTICATED', 'Send the header "Authorization: Bearer TOKEN".');
-      return await readToken(token);
+      return await identify(request);
     } catch (error) {
       if (error instanceof Refusal && error.code === 'UNAUTHENTICATED') await limitFailure(request);
       throw error;
     }
   }
 
+  api.decorate('isStillSignedIn', async (request: FastifyRequest) => {
+    const [tokens, oidc] = request.signedInWith;
+    if (tokens === settings.tokens && oidc === settings.oidc) return true;
+    return isDeepStrictEqual(await identify(request).catch(() => undefined), request.caller);
+  });
   api.decorateRequest('caller');
+  api.decorateRequest('signedInWith');
   api.addHook('onRequest', async (request) => {
-    if (!readToken) refuseOtherSites(request);
+    if (!hasAuthentication(settings)) refuseOtherSites(request);
     const access = accessOf(request.method, request.routeOptions.config);
     if (access === 'open') return;
     request.caller = await authenticate(request);

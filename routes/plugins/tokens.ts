@@ -13,14 +13,15 @@ const CLOCK_TOLERANCE_SECONDS = 30;
 
 const unauthenticated = (reason: string) => new Refusal('UNAUTHENTICATED', reason);
 
-export function createTokenReader(
-  { tokens, oidc }: Settings,
-  clock: Clock,
-  log: Logger,
-): (token: string) => Promise<Caller> {
-  const byHash = new Map(
+const indexTokens = ({ tokens }: Settings) => ({
+  tokens,
+  byHash: new Map(
     tokens.map(({ name, sha256, team = DEFAULT_TEAM, role = 'user' }) => [sha256.toLowerCase(), { name, team, role }]),
-  );
+  ),
+});
+
+export function createTokenReader(settings: Settings, clock: Clock, log: Logger): (token: string) => Promise<Caller> {
+  let indexed = indexTokens(settings);
   const keyrings = new Map<string, JWTVerifyGetKey>();
 
   async function verify(token: string, rule: OidcRule): Promise<JWTPayload> {
@@ -41,11 +42,12 @@ export function createTokenReader(
   }
 
   return async (token) => {
+    if (indexed.tokens !== settings.tokens) indexed = indexTokens(settings);
     // Only hashes are compared, so the time that a look-up takes tells nothing of a token.
-    const known = byHash.get(hash('sha256', token, 'hex'));
+    const known = indexed.byHash.get(hash('sha256', token, 'hex'));
     if (known) return known;
 
-    const rule = ruleFor(token, oidc);
+    const rule = ruleFor(token, settings.oidc);
     const { email, sub } = await verify(token, rule);
     const { team = DEFAULT_TEAM, role = 'user' } = rule;
     return { name: String(email ?? sub ?? rule.issuer).slice(0, 200), team, role };

@@ -1,11 +1,12 @@
 import { randomUUID } from 'node:crypto';
 import { findKubernetesPrograms } from '../emulator/kubernetes/control-planes.ts';
 import { SETTING_FLAGS } from '../model/flags.ts';
-import { type Flags, loadSettings } from '../server/load-settings.ts';
+import type { Flags } from '../server/load-settings.ts';
 import { startService } from '../server/service.ts';
 import { closeOnSignal } from './close-on-signal.ts';
 import { DEMO_CREATE_TIME, DEMO_SETTINGS, startDemo } from './demo.ts';
 import { type EmulatorFlags, startEmulatorFromFlags } from './emulator.ts';
+import { openSettings } from './live-settings.ts';
 import { createProcessLog } from './process-log.ts';
 
 type DevFlags = Flags & Partial<Omit<EmulatorFlags, 'port'>> & { emulatorPort?: number; demo?: boolean };
@@ -14,7 +15,7 @@ const CONTROL_PLANES = 4;
 
 export async function dev(flags: DevFlags): Promise<void> {
   const database = String(flags.database ?? (flags.demo ? ':memory:' : 'slipway-dev.db'));
-  const settings = await loadSettings({
+  const { settings, reloadInto } = await openSettings({
     flags,
     env: process.env,
     fallbacks: { project: ['demo'], location: ['us-central1-a'], ...(flags.demo && DEMO_SETTINGS) },
@@ -32,13 +33,12 @@ export async function dev(flags: DevFlags): Promise<void> {
   };
   const createTime = flags.demo ? DEMO_CREATE_TIME : undefined;
   const emulator = await startEmulatorFromFlags({ createTime, ...flags, ...ports, kubernetes, kubernetesToken }, log);
-  const service = await startService(
-    { ...settings, gkeEndpoint: emulator.grpcUrl, googleEndpoint: emulator.restUrl, kubernetesToken },
-    { log },
-  ).catch(async (error) => {
+  const emulated = { gkeEndpoint: emulator.grpcUrl, googleEndpoint: emulator.restUrl, kubernetesToken };
+  const service = await startService({ ...settings, ...emulated }, { log }).catch(async (error) => {
     await emulator.close();
     throw error;
   });
+  const stopReloading = reloadInto(service, emulated);
 
   const backing =
     kubernetes > 0
@@ -50,6 +50,7 @@ export async function dev(flags: DevFlags): Promise<void> {
   );
   const stopDemo = flags.demo ? await startDemo(service, emulator) : undefined;
   await closeOnSignal(log, async () => {
+    stopReloading();
     await stopDemo?.();
     await service.close();
     await emulator.close();

@@ -1,11 +1,16 @@
-import { type Flags, loadSettings } from '../server/load-settings.ts';
+import type { Flags } from '../server/load-settings.ts';
 import { startService } from '../server/service.ts';
 import { closeOnSignal } from './close-on-signal.ts';
+import { openSettings } from './live-settings.ts';
 import { createProcessLog } from './process-log.ts';
 
 export async function serve(flags: Flags): Promise<void> {
-  const settings = await loadSettings({ flags, env: process.env });
+  const { settings, reloadInto } = await openSettings({ flags, env: process.env });
   const log = await createProcessLog(settings.logLevel);
   const service = await startService(settings, { log });
-  await closeOnSignal(log, service.close);
+  const stopReloading = reloadInto(service);
+  await closeOnSignal(log, () => {
+    stopReloading();
+    return service.close();
+  });
 }

@@ -20,7 +20,7 @@ const WORDS_OF_REASON: Record<DeleteReason, string> = {
   RETIRED: 'its warm pool no longer needs it',
 };
 
-function whyDeleted(cluster: ClusterRecord): string {
+export function whyDeleted(cluster: ClusterRecord): string {
   const { deleteReason = 'REQUESTED', expiresAt = 0 } = cluster;
   const isTooOld = deleteReason === 'EXPIRED' && expiresAt >= endOfLife(cluster);
   return isTooOld ? "it reached its team's maxLifetime" : WORDS_OF_REASON[deleteReason];

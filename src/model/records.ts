@@ -201,6 +201,8 @@ export interface AttemptRecord {
   /** How often DeleteCluster has been answered, and the earliest time to go round again. */
   deletes?: { count: number; nextAt: number };
   obstacle?: Obstacle;
+  /** Its cleanup has been reported as stuck. */
+  isStuck?: true;
   goneAt?: number;
   /** It counts as GONE on an admin's word, and may still exist. */
   isAbandoned?: true;

@@ -5,6 +5,7 @@ import { CreateRequest, ServiceAccount } from './create-request.ts';
 import { Duration } from './duration.ts';
 import { Closed, Enum, Formed, Location, MapOf, Project, Slug, Text } from './fields.ts';
 import { Team } from './team.ts';
+import { Webhook } from './webhook.ts';
 
 const NamedMap = <Value extends TSchema>(value: Value) => MapOf<Static<Value>>(value, 'Entries by name.');
 const Url = Formed('A URL.', 'https://example.com', /^https?:\/\/\S+$/, 'a URL that starts with https://');
@@ -80,6 +81,7 @@ export const WrittenSettings = Closed({
   oidc: Type.Optional(Type.Array(OidcRule)),
   warmPools: Type.Optional(NamedMap(WarmPoolSettings)),
   prices: Type.Optional(Prices),
+  webhooks: Type.Optional(Type.Array(Webhook, { maxItems: 100 })),
 });
 export type WrittenSettings = Static<typeof WrittenSettings>;
 
@@ -122,6 +124,7 @@ export interface Settings {
   warmPools: Map<string, PoolSettings>;
   /** Only those that replace a list price, or fill a gap. */
   prices: Prices;
+  webhooks: Webhook[];
 }
 
 export const hasAuthentication = ({ tokens, oidc }: Settings): boolean => tokens.length + oidc.length > 0;

@@ -4,9 +4,9 @@
 import { nextAttemptAt, wantsAttempt } from '../attempts/fallback.ts';
 import { stepAttempt } from '../attempts/step.ts';
 import { expiryOf } from '../clusters/expiry.ts';
+import { expire, noteStuckCleanups } from '../clusters/notices.ts';
 import { changeCluster } from '../clusters/settle.ts';
 import { createSweep } from '../clusters/sweep.ts';
-import { startDeletion } from '../clusters/transitions.ts';
 import { createComputeProject } from '../compute/project.ts';
 import type { Dependencies } from '../dependencies.ts';
 import { createBudget } from '../gke/budget.ts';
@@ -110,7 +110,8 @@ export function startDriver(service: Dependencies, held: HeldLease, times: Times
     const family = await changeCluster(store, id, (draft) => {
       draft.cluster.maxLifetimeMs = maxLifetimeOf(uses.settings, draft.cluster.team);
       const expiry = expiryOf(draft.cluster, held.lease.outages, drivingSince);
-      if (expiry !== undefined && draft.change.now >= expiry) startDeletion(draft, 'EXPIRED');
+      if (expiry !== undefined && draft.change.now >= expiry) expire(draft);
+      noteStuckCleanups(draft);
       return { cluster: draft.cluster, attempts: draft.attempts, operations: draft.operations };
     });
     const isQueued = family !== undefined && wantsAttempt(family, clock.now());
@@ -148,7 +149,7 @@ export function startDriver(service: Dependencies, held: HeldLease, times: Times
   });
 
   function route({ type, clusterId, operationId, attemptId, team, ...event }: EventRecord) {
-    if (type === 'DATABASE_REWOUND') resyncs.wake(project);
+    if (type === 'DATABASE_REWOUND' || type === 'SETTINGS_RELOADED') resyncs.wake(project);
     // A team's limits span projects. An accepted create lets the next that waits for quota try.
     if (type === 'ATTEMPT_GONE' || (type === 'ATTEMPT_CREATING' && queue.awaitsQuota())) admit();
     if (event.project !== project) return;

@@ -10,7 +10,7 @@ import { resolveSettings } from './resolve-settings.ts';
 
 export type Flags = Partial<Record<SettingFlag, string | string[]>> & { config?: string };
 
-interface Sources {
+export interface Sources {
   flags: Flags;
   env: NodeJS.ProcessEnv;
   /** Settings of the command itself: those that stand unless set, and those that stand regardless. */
@@ -20,10 +20,13 @@ interface Sources {
 
 const check = compileCheck(WrittenSettings, 'the settings');
 
+export const configPathOf = ({ flags, env }: Sources): string | undefined =>
+  flags.config ?? (env.SLIPWAY_CONFIG || undefined);
+
 /** Rejects with a message that names the bad setting as it was written. */
 export async function loadSettings({ flags, env, fallbacks, fixed }: Sources): Promise<Settings> {
   refuseStrayVariables(env);
-  const path = flags.config ?? (env.SLIPWAY_CONFIG || undefined);
+  const path = configPathOf({ flags, env });
   const inFile = (path && (await readYamlFile(path))) ?? {};
   if (!isObject(inFile)) throw new Error(`${path}: must hold "key: value" lines, such as "project: acme-ci".`);
 

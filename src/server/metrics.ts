@@ -8,6 +8,7 @@ import { byDeadline, TIMED_OUT } from '../runtime/deadline.ts';
 import { readBudgets, readWarmPools } from '../scheduling/overview.ts';
 import { ended, type Writes } from '../store/change.ts';
 import { droppedLogLines } from './log-output.ts';
+import type { ReloadOutcome } from './reload.ts';
 
 /** Callers can make up locations. Google has fewer than this. */
 const MOST_LOCATIONS = 250;
@@ -51,10 +52,19 @@ export function createMetrics() {
     [0.0005, 0.002, 0.01, 0.05, 0.25],
   );
   const unknown = gauge('unknown_clusters', "Clusters with this Slipway's label that its database lacks.", 'project');
+  const webhooks = counter(
+    'webhook_posts_total',
+    'Events for webhooks: delivered, failed for now, or dropped.',
+    'outcome',
+  );
+  const reloads = counter('settings_reloads_total', 'Reloads: applied, needs_restart or refused.', 'outcome');
+  const areSettingsStale = gauge('settings_stale', 'Whether the last reload was refused, or needs a restart.');
   const databaseUp = gauge('database_up', 'Whether the database answered this scrape.');
 
   // Prometheus sees no increase in a series that first appears above zero, and would miss the first failed creates.
   for (const state of END_STATES) durations.zero({ kind: 'CREATE_CLUSTER', state });
+  for (const outcome of ['failed', 'dropped']) webhooks.inc({ outcome }, 0);
+  reloads.inc({ outcome: 'refused' }, 0);
 
   const locations = new Set<string>();
   function boundedLocation(location: string) {
@@ -66,11 +76,16 @@ export function createMetrics() {
     gkeCall: (method, code) => gkeCalls.inc({ method, code: NAME_OF_CODE.get(code) ?? 'UNKNOWN' }),
     waiterTick: (durationMs) => ticks.observe(durationMs / SECOND),
     sweep: (project, count) => unknown.set({ project }, count),
+    webhook: (outcome, count) => webhooks.inc({ outcome }, count),
     forgetProject: (project) => unknown.remove({ project }),
   };
 
   return {
     counters,
+    countReload(outcome: ReloadOutcome) {
+      reloads.inc({ outcome });
+      areSettingsStale.set(Number(outcome !== 'applied'));
+    },
     countCommit(writes: Writes) {
       for (const { after } of ended(writes.operations)) {
         const { kind, state, error, createdAt } = after;

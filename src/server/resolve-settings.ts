@@ -19,12 +19,13 @@ import {
 } from '../model/settings.ts';
 import { spellingHint } from '../model/spelling.ts';
 import { planPools } from '../scheduling/pools.ts';
+import { checkWebhooks } from '../webhooks/receivers.ts';
 
 type DurationFlag = 'pollInterval' | 'sweepInterval' | 'maxTtl' | 'retention';
 
 const NAME = /^[A-Za-z0-9][-A-Za-z0-9_.]{0,62}$/;
 
-/** Fills in the defaults, and checks all that a schema can't, so that a bad setting stops the start and not a job. */
+/** Fills in the defaults, and checks the result. */
 export async function resolveSettings(written: WrittenSettings): Promise<Settings> {
   const duration = (key: DurationFlag, range = {}) =>
     readDuration(key, written[key] ?? SETTING_FLAGS[key].fallback, range);
@@ -52,19 +53,25 @@ export async function resolveSettings(written: WrittenSettings): Promise<Setting
     tokens: written.tokens ?? [],
     oidc: written.oidc ?? [],
     prices: written.prices ?? {},
+    webhooks: written.webhooks ?? [],
     warmPools: new Map(Object.entries(written.warmPools ?? {}).map(([name, pool]) => [name, resolvePool(name, pool)])),
   };
+  await checkSettings(settings);
+  return settings;
+}
 
+/** Checks all that a schema can't, so that a bad setting stops the start or the reload, and not a job. */
+export async function checkSettings(settings: Settings): Promise<void> {
   if (settings.projects.length === 0)
     throw invalid('project', 'is required: name the Google Cloud project to create clusters in.');
   checkConnections(settings);
   checkTeams(settings);
   checkCredentials(settings);
   checkPrices(settings.prices);
+  checkWebhooks(settings.webhooks);
   await checkDefaults(settings, settings.defaults);
   for (const name of settings.teams.keys()) await checkTeam(settings, name).catch(within(`teams.${name}`));
   await planPools(settings);
-  return settings;
 }
 
 function resolvePool(name: string, pool: NonNullable<WrittenSettings['warmPools']>[string]): PoolSettings {

@@ -11,10 +11,13 @@ import type { Settings } from '../model/settings.ts';
 import { type Clock, type Random, systemClock } from '../runtime/clock.ts';
 import { planPools } from '../scheduling/pools.ts';
 import { openStore } from '../store/store.ts';
+import { startWebhooks } from '../webhooks/deliver.ts';
+import { receiversOf } from '../webhooks/receivers.ts';
 import { createConnections } from '../workloads/connections.ts';
 import { startBackground } from './background.ts';
 import { logTransitions } from './log.ts';
 import { createMetrics } from './metrics.ts';
+import { reloadSettings } from './reload.ts';
 import { settingsWarnings } from './settings-warnings.ts';
 
 export interface ServiceOptions {
@@ -30,6 +33,8 @@ export interface ServiceOptions {
 export interface Service {
   url: string;
   dependencies: Dependencies;
+  /** Puts what `read` gives in force, or logs why not. Make one call at a time. */
+  reload(read: () => Promise<Settings>): Promise<void>;
   /** Answers held replies, stops all work, and leaves nothing that keeps the process alive. */
   close(): Promise<void>;
 }
@@ -50,6 +55,7 @@ export async function startService(settings: Settings, options: ServiceOptions):
       clock,
       random,
       log,
+      receiversOf: (event) => receiversOf(settings, event),
       onCommit(writes) {
         logTransitions(log, writes);
         metrics.countCommit(writes);
@@ -80,10 +86,15 @@ export async function startService(settings: Settings, options: ServiceOptions):
         const cause = error.code === 'EADDRINUSE' ? 'the port is in use. Choose another with --port.' : error.message;
         throw new Error(`Cannot listen on ${host}:${port}: ${cause}`);
       });
-    closers.push(startBackground(dependencies));
+    closers.push(startWebhooks(dependencies), startBackground(dependencies));
+
+    async function reload(read: () => Promise<Settings>) {
+      metrics.countReload(await reloadSettings(dependencies, read));
+      app.cutShortRevoked();
+    }
 
     const address = `${host.includes(':') ? `[${host}]` : host}:${(app.server.address() as AddressInfo).port}`;
-    return { url: `http://${address}`, dependencies, close };
+    return { url: `http://${address}`, dependencies, reload, close };
   } catch (error) {
     await close();
     throw error;

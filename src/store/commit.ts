@@ -3,6 +3,7 @@ import type { EventRecord } from '../model/records.ts';
 import type { Writes } from './change.ts';
 import { eraseSpentContents } from './contents.ts';
 import { type Database, type Db, StaleVersion } from './database.ts';
+import { addDeliveries, type ReceiversOf } from './deliveries.ts';
 import { holdLease, type Lease } from './leases.ts';
 import { addToLedger, ledgerEntriesOf } from './ledger.ts';
 import { poolTalliesOf } from './pool-figures.ts';
@@ -11,7 +12,12 @@ import { attemptRow, clusterRow, eventRow, operationRow } from './tables.ts';
 import { addTallies, talliesOf } from './tallies.ts';
 
 /** Gives the events with their ids. Locks are always taken in one order, against deadlock: lease, rule, records, events. */
-export function commit(database: Database, writes: Writes, lease: Lease | undefined): Promise<EventRecord[]> {
+export function commit(
+  database: Database,
+  writes: Writes,
+  lease: Lease | undefined,
+  receiversOf: ReceiversOf,
+): Promise<EventRecord[]> {
   return database.db.transaction().execute(async (transaction) => {
     if (lease) await holdLease(database, transaction, lease);
     for (const { lock, check } of writes.checks) {
@@ -23,7 +29,9 @@ export function commit(database: Database, writes: Writes, lease: Lease | undefi
     for (const edit of writes.operations) await writeOperation(transaction, edit);
     for (const statement of writes.statements) await statement(transaction);
     await eraseSpentContents(transaction, writes);
-    return writeSharedRows(database, transaction, writes);
+    const events = await writeSharedRows(database, transaction, writes);
+    await addDeliveries(transaction, events, receiversOf);
+    return events;
   });
 }
 

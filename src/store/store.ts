@@ -5,6 +5,7 @@ import { createTurns } from '../runtime/turns.ts';
 import { type Change, draftChange, isEmpty, type Writes } from './change.ts';
 import { commit } from './commit.ts';
 import { type Database, StaleVersion, WriteConflict } from './database.ts';
+import { createDeliveries, type ReceiversOf } from './deliveries.ts';
 import { createFeed } from './feed.ts';
 import { createFigures } from './figures.ts';
 import { createWriteHealth } from './health.ts';
@@ -24,6 +25,8 @@ export interface StoreOptions {
   log: Logger;
   /** Hears what this process commits, for logs and metrics. */
   onCommit?(writes: Writes): void;
+  /** The webhooks that an event is to be queued for. */
+  receiversOf?: ReceiversOf;
 }
 
 export type Store = Awaited<ReturnType<typeof createStore>>;
@@ -53,7 +56,8 @@ export async function openStore(location: string, options: StoreOptions): Promis
   }
 }
 
-export async function createStore(database: Database, { clock, random, log, onCommit }: StoreOptions) {
+export async function createStore(database: Database, options: StoreOptions) {
+  const { clock, random, log, onCommit, receiversOf = () => [] } = options;
   const { db } = database;
   const newInstanceId = Array.from({ length: 16 }, () => Math.floor(random() * 36).toString(36)).join('');
   const instanceId = await migrate(database, newInstanceId);
@@ -70,7 +74,7 @@ export async function createStore(database: Database, { clock, random, log, onCo
     const result = await edit(change);
     const writes = collect();
     if (isEmpty(writes)) return result;
-    const events = await health.watch(commit(database, writes, lease)).finally(() => {
+    const events = await health.watch(commit(database, writes, lease, receiversOf)).finally(() => {
       for (const { after } of writes.operations) polled.forget(after.id);
     });
     onCommit?.(writes);
@@ -89,6 +93,7 @@ export async function createStore(database: Database, { clock, random, log, onCo
     ...createLedger(db),
     polledOperation: polled.get,
     poolFigures: readPoolFigures.bind(undefined, db),
+    ...createDeliveries(db),
     ...createLeases(database, health),
 
     /**

@@ -102,6 +102,7 @@ export interface Tables {
     calls_last_minute: number;
     has_bad_credentials: number;
   };
+  deliveries: { receiver: string; event_id: number; at: number; due_at: number; tries: number; document: string };
   ledger: {
     dimension: string;
     day: number;

@@ -3,6 +3,7 @@ import t from 'tap';
 import { onEachDatabase } from '#test/support/databases.js';
 import { openTestStore } from './set-up.js';
 import { testChanges } from './suite/changes.js';
+import { testDeliveries } from './suite/deliveries.js';
 import { testEvents } from './suite/events.js';
 import { testFigures } from './suite/figures.js';
 import { testLeases } from './suite/leases.js';
@@ -11,7 +12,17 @@ import { testLists } from './suite/lists.js';
 import { testMigrations } from './suite/migrations.js';
 import { testRetention } from './suite/retention.js';
 
-const PARTS = [testChanges, testEvents, testLeases, testLists, testFigures, testLedger, testRetention, testMigrations];
+const PARTS = [
+  testChanges,
+  testEvents,
+  testLeases,
+  testLists,
+  testFigures,
+  testLedger,
+  testDeliveries,
+  testRetention,
+  testMigrations,
+];
 
 onEachDatabase(t, async (t, { isShared, newDatabase }) => {
   /** `other` is a second replica's store, where the database allows one. */

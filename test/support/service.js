@@ -26,7 +26,7 @@ export async function startTestService(t, { settings, gke, backing, clock, withG
   const emulator = await startEmulator({ settings: { createMs: 60, deleteMs: 30, ...gke }, backing });
   const logLines = [];
   const log = createLog('debug', { write: (line) => logLines.push(line) });
-  const resolved = await resolveSettings({
+  const written = {
     project: [PROJECT],
     location: [ZONE],
     port: 0,
@@ -36,7 +36,8 @@ export async function startTestService(t, { settings, gke, backing, clock, withG
     pollInterval: '20ms',
     requestsPerMinute: 600_000,
     ...settings,
-  });
+  };
+  const resolved = await resolveSettings(written);
   let service = await startService(resolved, { log, clock });
   const { url } = service;
   t.teardown(async () => {
@@ -53,6 +54,7 @@ export async function startTestService(t, { settings, gke, backing, clock, withG
     gke: emulator.model,
     logLines,
     context: () => service.dependencies,
+    reload: (changed) => service.reload(() => resolveSettings({ ...written, ...changed })),
     stop: () => service.close(),
     /** On the same port. Give `settings.database` a file, or it forgets everything. */
     async restart() {

@@ -35,6 +35,12 @@ export const schema = (id: string): string => `
     create index leftovers_by_state on leftovers (state, id);
     create index leftovers_by_end on leftovers (gone_at) where gone_at is not null;
 
+    create table deliveries (
+      receiver text not null, event_id bigint not null, at bigint not null, due_at bigint not null,
+      tries integer not null, document text not null, primary key (receiver, event_id));
+    create index deliveries_by_turn on deliveries (receiver, due_at, event_id);
+    create index deliveries_by_age on deliveries (at);
+
     alter table leases add column claimed_at bigint not null default 0;
     alter table leases add column outages text not null default '[]';
     alter table leases add column has_bad_credentials integer not null default 0;
