@@ -29,6 +29,14 @@ export function addServerCommands(program: Command): void {
     .description('run the service on real GKE, with Application Default Credentials')
     .action(async (flags) => (await import('./serve.ts')).serve(flags));
 
+  addSettingFlags(program.command('doctor'))
+    .description("say what would go wrong with serve's settings, and how to mend it; it changes nothing")
+    .option('--live', 'then make, use and delete one small cluster, which costs money')
+    .option('--yes', "with --live: don't ask first")
+    .option('--transcript <file>', "with --live: where to write Google's replies (default: slipway-doctor-TIME.json)")
+    .addOption(outputOption())
+    .action(async (flags) => (await import('./doctor.ts')).doctor(flags));
+
   const devFallbacks = {
     project: 'demo',
     location: 'us-central1-a',

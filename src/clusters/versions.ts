@@ -94,7 +94,7 @@ function refusalOf({ code, message }: GkeError): Refusal {
   return new Refusal('UNAVAILABLE', words, { retryAfterMs: RETRY_MS });
 }
 
-function versionsIn(config: ServerConfig, channel: string | undefined): Version[] {
+export function versionsIn(config: ServerConfig, channel: string | undefined): Version[] {
   const channels = config.channels ?? [];
   const noChannel = { validVersions: config.validMasterVersions, defaultVersion: config.defaultClusterVersion };
   const offers = [{ ...noChannel, channel: 'NONE' }, ...channels].filter(

@@ -15,10 +15,7 @@ export interface Verdict {
 
 /** In the order of deletion. `earlierDoubts` are by path, and stand whatever the listing shows now. */
 export function judge(cluster: SearchRecord, listing: Listing, earlierDoubts: Map<string, string | undefined>) {
-  const marks = marksOf(
-    cluster,
-    listing.resources.filter(({ kind }) => kind === 'firewalls'),
-  );
+  const marks = marksOf(cluster, listing.resources);
   const verdicts: Verdict[] = [];
   const deletable = new Set<string>();
 

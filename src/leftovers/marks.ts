@@ -19,7 +19,7 @@ const NODE_TAG = /^gke-(.+)-([0-9a-f]{8})-node$/;
 /** GKE may cut a long name in the tag. */
 const SHORTEST_CUT_NAME = 16;
 
-export function marksOf(cluster: SearchRecord, firewalls: Resource[]): Marks {
+export function marksOf(cluster: Omit<SearchRecord, 'createdAt'>, resources: Resource[]): Marks {
   const { id, gkeId, gkeName, location, kubeSystemUid, seenInside } = cluster;
   const ownIds = gkeId ? [gkeId, labelOfClusterId(gkeId)] : [];
   const hash = kubeSystemUid && hashOfUid(kubeSystemUid);
@@ -32,7 +32,7 @@ export function marksOf(cluster: SearchRecord, firewalls: Resource[]): Marks {
   }
 
   // Older load balancers carry no mark, but their firewall rules do, and repeat their names.
-  const ownRules = firewalls.filter(({ targetTags }) => targetTags.some(isNodeTag));
+  const ownRules = resources.filter(({ targetTags }) => targetTags.some(isNodeTag));
   const inRuleNames = (pattern: RegExp) => ownRules.flatMap(({ name }) => pattern.exec(name) ?? []);
   const balancers = [...(seenInside?.balancers ?? []), ...inRuleNames(/\ba[0-9a-f]{31}\b/)];
   const ingressUids = [...(seenInside?.ingressUids ?? []), ...inRuleNames(/\b[0-9a-f]{16}\b/)];

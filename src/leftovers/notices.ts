@@ -1,3 +1,4 @@
+import { permissionToDelete, permissionToList } from '../compute/permissions.ts';
 import type { Kind, Resource } from '../compute/resources.ts';
 import type { GoogleError } from '../compute/rest.ts';
 import type { Uses } from '../dependencies.ts';
@@ -8,10 +9,10 @@ export type Notices = ReturnType<typeof createNotices>;
 export function createNotices({ project, store }: Uses<'project' | 'store'>) {
   const told = new Set<string>();
 
-  async function tell(verb: 'list' | 'delete', kinds: Kind[], more: string) {
-    const permissions = [...new Set(kinds)].map((kind) => `compute.${kind}.${verb}`);
+  async function tell(verb: 'list' | 'delete', permissions: string[], more: string) {
     if (permissions.every((permission) => told.has(permission))) return;
-    const message = `Slipway can't ${verb} what clusters leave in ${project}. It needs ${permissions.join(', ')}. Clusters are still deleted. ${more}`;
+    const needs = [...new Set(permissions)].join(', ');
+    const message = `Slipway can't ${verb} what clusters leave in ${project}. It needs ${needs}. Clusters are still deleted. ${more}`;
     await store.change((change) => change.emit({ type: 'LEFTOVERS_UNCHECKED', project, message }));
     for (const permission of permissions) told.add(permission);
   }
@@ -19,13 +20,9 @@ export function createNotices({ project, store }: Uses<'project' | 'store'>) {
   return {
     cannotList(refusals: Map<Kind, GoogleError>) {
       const [first] = refusals.values();
-      return tell('list', [...refusals.keys()], `Compute Engine says: ${first?.message}`);
+      return tell('list', [...refusals.keys()].map(permissionToList), `Compute Engine says: ${first?.message}`);
     },
     cannotDelete: (resources: Resource[]) =>
-      tell(
-        'delete',
-        resources.map(({ kind }) => kind),
-        '`slipway leftovers` lists what stays.',
-      ),
+      tell('delete', resources.map(permissionToDelete), '`slipway leftovers` lists what stays.'),
   };
 }

@@ -53,8 +53,13 @@ export async function runRound(uses: RoundUses, searches: SearchRecord[], signal
         if (removal?.state === 'gone') inventory.put(markGone(leftover, clock.now(), 'Slipway deleted it.'));
         if (removal?.state === 'later') inventory.put({ ...leftover, message: removal.message });
         if (removal?.state !== 'denied') continue;
-        const doubt = `Slipway lacks compute.${leftover.kind}.delete`;
-        inventory.put({ ...leftover, state: 'FOUND', doubt, message: `It is left, because ${doubt}.` });
+        const doubt = 'Slipway may not delete it';
+        inventory.put({
+          ...leftover,
+          state: 'FOUND',
+          doubt,
+          message: `It is left, because ${doubt}: ${removal.message}`,
+        });
       }
     }
     await notices.cannotDelete([...doomed.values()].filter(({ path }) => removals.get(path)?.state === 'denied'));

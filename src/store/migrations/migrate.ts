@@ -14,6 +14,7 @@ interface Migration {
  * statement must end within `query_timeout`.
  */
 const MIGRATIONS: Migration[] = [format1, format2];
+export const NEWEST_FORMAT = MIGRATIONS.length;
 
 /**
  * Brings the schema up to date, and gives the id that labels this store's clusters in GKE. It is one transaction on
@@ -27,19 +28,19 @@ export function migrate({ db, idType, lockSchema }: Database, newInstanceId: str
     );
     const stored = await transaction.selectFrom('schema_version').selectAll().executeTakeFirst();
     const { version, instance_id } = stored ?? { version: 0, instance_id: newInstanceId };
-    if (version > MIGRATIONS.length) {
+    if (version > NEWEST_FORMAT) {
       throw new Error(
-        `a newer Slipway wrote it (format ${version}; this one knows up to ${MIGRATIONS.length}). Nothing was changed. Upgrade Slipway.`,
+        `a newer Slipway wrote it (format ${version}; this one knows up to ${NEWEST_FORMAT}). Nothing was changed. Upgrade Slipway.`,
       );
     }
-    if (version === MIGRATIONS.length) return instance_id;
+    if (version === NEWEST_FORMAT) return instance_id;
 
     for (const { schema, rewriteRows } of MIGRATIONS.slice(version)) {
       for (const statement of schema(idType).split(';')) await sql.raw(statement).execute(transaction);
       await rewriteRows?.(transaction);
     }
     await transaction.deleteFrom('schema_version').execute();
-    await transaction.insertInto('schema_version').values({ version: MIGRATIONS.length, instance_id }).execute();
+    await transaction.insertInto('schema_version').values({ version: NEWEST_FORMAT, instance_id }).execute();
     return instance_id;
   });
 }

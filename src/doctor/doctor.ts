@@ -1,0 +1,97 @@
+// Says what would go wrong with these settings, and how to mend it. It only reads.
+import { pino } from 'pino';
+import { planCreate } from '../clusters/plan.ts';
+import { connectToGoogle } from '../compute/rest.ts';
+import { connectToGke, type GkeConnection } from '../gke/sdk.ts';
+import type { Settings } from '../model/settings.ts';
+import { systemClock } from '../runtime/clock.ts';
+import { TIMED_OUT } from '../runtime/deadline.ts';
+import { settingsWarnings } from '../server/settings-warnings.ts';
+import { readFormat } from '../store/inspect.ts';
+import { NEWEST_FORMAT } from '../store/migrations/migrate.ts';
+import { type Check, check, failed, ok, type Result, unknown, warning } from './check.ts';
+import { checkLocation } from './locations.ts';
+import { checkNodeAccounts, checkPermissions } from './permissions.ts';
+import { checkPolicies } from './policies.ts';
+import { checkProject } from './project.ts';
+import { inTime, NO_ANSWER, subjectOf } from './subject.ts';
+
+export async function examine(settings: Settings): Promise<Check[]> {
+  const [database, cloud] = await Promise.all([check('database', () => checkDatabase(settings)), checkCloud(settings)]);
+  return [...checkSettings(settings).map((result) => ({ name: 'settings', ...result })), database, ...cloud];
+}
+
+function checkSettings(settings: Settings): Result[] {
+  const warnings = settingsWarnings(settings).map((words) => warning(words, 'List the team under teams, even as {}.'));
+  if (settings.locations.length === 0) {
+    warnings.push(warning('There is no default location, so none can be checked.', 'Set --location.'));
+  }
+  return warnings.length > 0 ? warnings : [ok('They are valid.')];
+}
+
+async function checkDatabase({ database }: Settings): Promise<Result> {
+  let format: number;
+  try {
+    format = await readFormat(database, { clock: systemClock, log: pino({ level: 'silent' }) });
+  } catch (error) {
+    return failed(`It can't be used: ${(error as Error).message}`, 'Check --database, and who may write there.');
+  }
+  if (format > NEWEST_FORMAT) return failed(`A newer Slipway wrote it, in format ${format}.`, 'Upgrade Slipway.');
+  if (database === ':memory:') {
+    return warning('It is in memory, so a restart forgets every cluster.', 'Give --database a path on a lasting disk.');
+  }
+  if (format === 0) return ok('It is new, and the first start will set it up.');
+  if (format === NEWEST_FORMAT) return ok(`It is in format ${format}, the newest.`);
+  return warning(
+    `The next start moves it from format ${format} to ${NEWEST_FORMAT}.`,
+    'Back it up, and stop every older replica first.',
+  );
+}
+
+async function checkCloud(settings: Settings): Promise<Check[]> {
+  let gke: GkeConnection | undefined;
+  try {
+    try {
+      gke = await connectToGke(settings);
+      if ((await inTime(gke.clusterToken())) === TIMED_OUT) throw new Error(`Google's sign-in gave ${NO_ANSWER}.`);
+    } catch (error) {
+      const advice = 'Use Workload Identity, an attached account, or `gcloud auth application-default login`.';
+      return [
+        { name: 'credentials', ...failed((error as Error).message, advice) },
+        ...settings.projects.map((name) => ({ name, ...unknown('Nothing can be read without credentials.') })),
+      ];
+    }
+    const isPlaintext = settings.gkeEndpoint?.startsWith('http:');
+    const credentials = ok(isPlaintext ? 'A plaintext endpoint needs none.' : 'Google gave a token for them.');
+    return [{ name: 'credentials', ...credentials }, ...(await checkProjects(settings, gke))];
+  } finally {
+    await gke?.close();
+  }
+}
+
+async function checkProjects(settings: Settings, { transport }: GkeConnection): Promise<Check[]> {
+  const transports = { gke: transport, google: connectToGoogle(settings) };
+  const usual = await planUsual(settings);
+  const ofEach = settings.projects.map(async (project) => {
+    const subject = subjectOf({ settings, project, usual }, transports);
+    const checks = await Promise.all([
+      ...checkProject(subject),
+      ...checkPermissions(subject),
+      ...checkNodeAccounts(subject),
+      ...checkPolicies(subject),
+      ...usual.plan.locations.flatMap((location) => checkLocation(subject, location)),
+    ]);
+    return checks.map((each) => ({ ...each, name: `${project}: ${each.name}` }));
+  });
+  return (await Promise.all(ofEach)).flat();
+}
+
+async function planUsual(settings: Settings) {
+  if (settings.locations.length > 0) return planCreate(settings, settings.defaults);
+  const anywhere = await planCreate(settings, {
+    ...settings.defaults,
+    locations: ['us-central1'],
+    nodeLocations: undefined,
+  });
+  return { ...anywhere, plan: { ...anywhere.plan, locations: [] } };
+}

@@ -1,0 +1,119 @@
+import { DELETE_PERMISSIONS, permissionToList } from '../compute/permissions.ts';
+import { KINDS } from '../compute/resources.ts';
+import type { GoogleRequest } from '../compute/rest.ts';
+import { poolsOf } from '../gke/shape.ts';
+import { projectsOf, type Settings } from '../model/settings.ts';
+import { type Check, check, failed, ok, unlessMissing, warning } from './check.ts';
+import type { Subject } from './subject.ts';
+
+interface Feature {
+  name: string;
+  permissions: string[];
+  role: string;
+  /** Set if jobs get their clusters without it: the modes of `--leftovers` that use it. */
+  onlyWith?: Settings['leftovers'][];
+}
+
+const inGke = (verbs: Record<string, string[]>) =>
+  Object.entries(verbs).flatMap(([kind, each]) => each.map((verb) => `container.${kind}.${verb}`));
+
+/** docs/deploying.md lists these. */
+export const FEATURES: Feature[] = [
+  {
+    name: 'clusters',
+    permissions: inGke({ clusters: ['create', 'get', 'list', 'delete'], operations: ['get'] }),
+    role: 'roles/container.admin',
+  },
+  {
+    name: 'kubeconfigs',
+    permissions: inGke({
+      namespaces: ['create', 'get', 'update'],
+      serviceAccounts: ['create', 'get', 'update', 'createToken'],
+      clusterRoleBindings: ['create', 'get', 'update'],
+      clusterRoles: ['bind'],
+    }),
+    role: 'roles/container.admin',
+  },
+  {
+    name: 'the drain',
+    permissions: inGke({
+      namespaces: ['get'],
+      configMaps: ['get'],
+      resourceQuotas: ['create'],
+      persistentVolumes: ['list'],
+      persistentVolumeClaims: ['list', 'delete'],
+      pods: ['list', 'delete'],
+      services: ['list', 'delete'],
+      ingresses: ['list', 'delete'],
+      thirdPartyObjects: ['list', 'delete'],
+    }),
+    role: 'roles/container.admin',
+    onlyWith: ['report', 'delete'],
+  },
+  {
+    name: 'finding leftovers',
+    permissions: KINDS.map(permissionToList),
+    role: 'roles/compute.viewer',
+    onlyWith: ['report', 'delete'],
+  },
+  { name: 'deleting leftovers', permissions: DELETE_PERMISSIONS, role: 'a custom role', onlyWith: ['delete'] },
+];
+
+const ACT_AS = 'iam.serviceAccounts.actAs';
+
+async function missingOf({ google }: Subject, api: GoogleRequest['api'], resource: string, permissions: string[]) {
+  const request = { api, method: 'POST', path: `/v1/${resource}:testIamPermissions`, body: { permissions } } as const;
+  const { permissions: held = [] } = await google<{ permissions?: string[] }>(request);
+  return permissions.filter((permission) => !held.includes(permission));
+}
+
+export function checkPermissions(subject: Subject): Promise<Check>[] {
+  const { project, settings } = subject;
+  async function checkFeature({ permissions, role, onlyWith }: Feature) {
+    const missing = await missingOf(subject, 'cloudresourcemanager', `projects/${project}`, permissions);
+    if (missing.length === 0) return ok(`All ${permissions.length} are held.`);
+    return (onlyWith ? warning : failed)(
+      `Missing: ${missing.join(', ')}.`,
+      `Grant them on ${project}, as with ${role}.`,
+    );
+  }
+  return FEATURES.filter(({ onlyWith }) => onlyWith?.includes(settings.leftovers) ?? true).map((feature) =>
+    check(`permissions for ${feature.name}`, () => checkFeature(feature), 'the Cloud Resource Manager API on'),
+  );
+}
+
+export function checkNodeAccounts(subject: Subject): Promise<Check>[] {
+  const { project, settings, usual } = subject;
+  const { nodeServiceAccount = 'default' } = usual.plan;
+  const ofPools = poolsOf(usual.shape).map(({ serviceAccount }) => serviceAccount ?? nodeServiceAccount);
+  const ofTeams = [...settings.teams]
+    .filter(([team]) => projectsOf(settings, team).includes(project))
+    .flatMap(([, { nodeServiceAccounts = [] }]) => nodeServiceAccounts);
+  const usualAccounts = ofPools.length > 0 ? ofPools : [nodeServiceAccount];
+  return [...new Set([...usualAccounts, ...settings.nodeServiceAccounts, ...ofTeams])].map((account) =>
+    check(
+      'node account',
+      () => (account === 'default' ? checkDefault(subject) : checkAccount(subject, account)),
+      'the IAM API on',
+    ),
+  );
+}
+
+async function checkAccount(subject: Subject, email: string) {
+  const missing = await unlessMissing(missingOf(subject, 'iam', `projects/-/serviceAccounts/${email}`, [ACT_AS]));
+  if (!missing) return failed(`${email} doesn't exist.`, 'Create it, or correct nodeServiceAccounts.');
+  if (missing.length === 0) return ok(`Slipway may start nodes as ${email}.`);
+  return failed(`Missing on ${email}: ${ACT_AS}.`, "Grant Slipway's account roles/iam.serviceAccountUser on it.");
+}
+
+async function checkDefault(subject: Subject) {
+  const risk = warning(
+    "Nodes run as Compute Engine's default account, which is often a project Editor.",
+    'Make an account with roles/container.defaultNodeServiceAccount, and list it in nodeServiceAccounts.',
+  );
+  const { status, message } = await check('default account', async () => {
+    const { defaultServiceAccount } = await subject.compute<{ defaultServiceAccount?: string }>('');
+    return defaultServiceAccount ? checkAccount(subject, defaultServiceAccount) : risk;
+  });
+  return status === 'FAILED' ? failed(`${risk.message} ${message}`, risk.advice) : risk;
+}

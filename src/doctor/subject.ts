@@ -1,0 +1,69 @@
+import type { CreatePlan } from '../clusters/plan.ts';
+import { GoogleError, type GoogleRequest, type GoogleTransport, UNANSWERED } from '../compute/rest.ts';
+import { GkeError, type GkeMethod, type GkeReplies, type GkeTransport, GRPC } from '../gke/transport.ts';
+import { SECOND } from '../model/duration.ts';
+import { valueAt } from '../model/json.ts';
+import type { Settings } from '../model/settings.ts';
+import { systemClock } from '../runtime/clock.ts';
+import { byDeadline, TIMED_OUT } from '../runtime/deadline.ts';
+
+/** One project, the cluster that the defaults would make in it, and the reads that its checks share. */
+export interface Subject {
+  settings: Settings;
+  project: string;
+  /** Its `locations` are empty if there is no default one. */
+  usual: CreatePlan;
+  gke<Method extends GkeMethod>(method: Method, request: object, fieldMask?: string): Promise<GkeReplies[Method]>;
+  google<Reply>(request: GoogleRequest): Promise<Reply>;
+  /** Reads a path below a project: this one, unless another is given. */
+  compute<Reply>(path: string, project?: string): Promise<Reply>;
+}
+
+const READ_TIMEOUT_MS = 10 * SECOND;
+export const NO_ANSWER = `no answer in ${READ_TIMEOUT_MS / SECOND}s`;
+const NO_GOOGLE = 'with --gke-endpoint, the other APIs are called only at --google-endpoint.';
+
+export const inTime = <Result>(work: Promise<Result>) =>
+  byDeadline(work, { clock: systemClock, deadline: systemClock.now() + READ_TIMEOUT_MS });
+
+export function subjectOf(
+  about: Pick<Subject, 'settings' | 'project' | 'usual'>,
+  transports: { gke: GkeTransport; google: GoogleTransport | undefined },
+): Subject {
+  const replies = new Map<string, Promise<unknown>>();
+
+  async function ask(request: GoogleRequest) {
+    if (!transports.google) throw new GoogleError(UNANSWERED, NO_GOOGLE);
+    const over = new AbortController();
+    const reply = await inTime(transports.google(request, over.signal)).finally(() => over.abort());
+    if (reply === TIMED_OUT) throw new GoogleError(UNANSWERED, NO_ANSWER);
+    return reply;
+  }
+
+  function google<Reply>(request: GoogleRequest) {
+    const key = JSON.stringify(request);
+    if (!replies.has(key)) replies.set(key, ask(request));
+    return replies.get(key) as Promise<Reply>;
+  }
+
+  return {
+    ...about,
+    google,
+    compute: (path, project = about.project) =>
+      google({ api: 'compute', path: `/compute/v1/projects/${project}${path}` }),
+    async gke(method, request, fieldMask) {
+      const reply = await inTime(transports.gke(method, request, { timeoutMs: READ_TIMEOUT_MS, fieldMask }));
+      if (reply === TIMED_OUT) throw new GkeError(GRPC.DEADLINE_EXCEEDED, NO_ANSWER);
+      return reply;
+    },
+  };
+}
+
+/** Whether every pool's overrides turn this on. */
+export const allPoolsSet = ({ nodePools = [{}] }: CreatePlan['shape'], path: string): boolean =>
+  nodePools.every(({ overrides }) => valueAt(overrides, path) === true);
+
+export const hasPrivateNodes = (shape: CreatePlan['shape']): boolean =>
+  valueAt(shape.overrides, 'privateClusterConfig.enablePrivateNodes') === true ||
+  valueAt(shape.overrides, 'networkConfig.defaultEnablePrivateNodes') === true ||
+  allPoolsSet(shape, 'networkConfig.enablePrivateNodes');
