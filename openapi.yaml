@@ -1759,7 +1759,7 @@ components:
           $ref: "#/components/schemas/ClusterState"
         createdBy:
           type: string
-          description: Who asked for it. Left out if Slipway made it for a warm pool.
+          description: Who asked for it. Left out for a warm cluster, and for one from before format 2.
         locations:
           type: array
           items:

@@ -1,6 +1,7 @@
 import { type Command, Option } from 'commander';
 import { addCreateFlags } from './create-flags.ts';
 import { append, list, upperCase, wholeNumber } from './flag-values.ts';
+import { adviceOnPlaceFlag, adviseOnUnknownFlags } from './gcloud/advice.ts';
 
 const CLUSTER = 'an id or a name';
 const ASYNC = ['--async', "print the operation's id, and don't wait"] as const;
@@ -37,6 +38,8 @@ export function addClientCommands(program: Command): void {
       .addOption(serverOption().env('SLIPWAY_SERVER'))
       .addOption(connectTimeoutOption());
   const command = (name: string, about: string) => plain(name, about).addOption(outputOption());
+  /** A line that was ported from gcloud may still say where the cluster is. */
+  const ported = (name: string, about: string) => adviseOnUnknownFlags(command(name, about), adviceOnPlaceFlag);
 
   const run = plain('run', 'create a cluster, run a command against it, and delete it')
     .option('--keep-failed <duration>', 'if the command fails, keep the cluster this long')
@@ -66,7 +69,7 @@ export function addClientCommands(program: Command): void {
     .passThroughOptions()
     .action(async (words, flags) => (await import('./gcloud/import.ts')).importCommand(words, flags));
 
-  command('get', 'show a cluster or an operation')
+  ported('get', 'show a cluster or an operation')
     .argument('<cluster>', `${CLUSTER}, or an operation's id`)
     .action(async (reference, flags) => (await import('./read.ts')).get(reference, flags));
 
@@ -95,7 +98,7 @@ export function addClientCommands(program: Command): void {
     .addOption(outputOption().choices(['text', 'json', 'csv']))
     .action(async (flags) => (await import('./usage.ts')).usage(flags));
 
-  command('wait', 'wait for a cluster to be ready, or an operation to end')
+  ported('wait', 'wait for a cluster to be ready, or an operation to end')
     .argument('<cluster>', `${CLUSTER}, or an operation's id`)
     .option('--timeout <duration>', 'stop waiting; the work itself goes on')
     .option(...QUIET)
@@ -113,7 +116,7 @@ export function addClientCommands(program: Command): void {
     .option('--while-exists <path>', 'stop once this file or folder is gone')
     .action(async (cluster, flags) => (await import('./heartbeat.ts')).heartbeat(cluster, flags));
 
-  command('delete', 'delete clusters, and wait until they are gone')
+  ported('delete', 'delete clusters, and wait until they are gone')
     .argument('[cluster...]', 'ids or names')
     .option('-l, --selector <key=value,...>', "in place of names: your team's clusters with all of these labels", list)
     .option('--dry-run', 'list what would be deleted')
@@ -123,7 +126,7 @@ export function addClientCommands(program: Command): void {
     .option(...QUIET)
     .action(async (clusters, flags) => (await import('./change.ts')).remove(clusters, flags));
 
-  command('kubeconfig', "print a cluster's kubeconfig")
+  ported('kubeconfig', "print a cluster's kubeconfig")
     .argument('<cluster>', CLUSTER)
     .addOption(new Option('--auth <form>', 'gcloud holds no secret').choices(['token', 'gcloud']))
     .option('--output-path <file>', 'write it to a file that only you can read')
@@ -163,7 +166,8 @@ export function addClientCommands(program: Command): void {
 
   command('versions', 'list the versions that GKE offers, newest first')
     .option('--project <id>', "the Google Cloud project (default: your team's first)")
-    .option('--location <zone>', "a zone or a region (default: the service's first)")
+    .option('--location <zone>', "a zone or a region (default: the service's first); also --zone, --region")
+    .addOption(new Option('--zone, --region <zone>').hideHelp().conflicts('location'))
     .option('--channel <channel>', 'rapid, regular, stable, extended or none (default: all)', upperCase)
     .action(async (flags) => (await import('./read.ts')).versions(flags));
 

@@ -1,10 +1,7 @@
 import { type Command, Option } from 'commander';
 import { FLAGS, type Flag } from './flag-table.ts';
 import { list } from './flag-values.ts';
-import { complain } from './terminal.ts';
-
-const IMPORT_ADVICE = `If it is one of gcloud's, make a request file for -f with gcloud's help:
-  slipway import -- gcloud container clusters create … > cluster.yaml`;
+import { adviceOnCreateFlag, adviseOnUnknownFlags } from './gcloud/advice.ts';
 
 function addFlag(command: Command, { spec, about, read }: Flag) {
   const option = new Option(spec, about).hideHelp(!about);
@@ -25,15 +22,9 @@ export function addCreateFlags(command: Command): Command {
   command.option('--default-pool', "change the service's default pool with these flags, and keep the rest of it");
   for (const flag of FLAGS.filter(isOfPool)) addFlag(command, flag);
 
-  const { outputError } = command.configureOutput();
-  return command
-    .addHelpText('after', () => gcloudHelp(command))
-    .configureOutput({
-      outputError(text, write) {
-        outputError?.(text, write);
-        if (text.includes('unknown option')) complain(IMPORT_ADVICE);
-      },
-    });
+  // Commander would suggest only the flags that --help describes.
+  command.showSuggestionAfterError(false);
+  return adviseOnUnknownFlags(command, adviceOnCreateFlag).addHelpText('after', () => gcloudHelp(command));
 }
 
 function gcloudHelp(command: Command): string {

@@ -19,6 +19,8 @@ interface ListFlags extends ClientFlags {
   project?: string;
 }
 
+type VersionFlags = ClientFlags & Query<'listVersions'> & { region?: string };
+
 const PAGE_SIZE = 1000;
 
 export const get = (reference: string, flags: ClientFlags) =>
@@ -58,7 +60,7 @@ const eventFilterOf = async (client: Client, reference: string) =>
     ? { operationId: (await client.getOperation(reference)).id }
     : { clusterId: (await client.getCluster(reference)).id };
 
-export const versions = ({ project, location, channel, ...flags }: ClientFlags & Query<'listVersions'>) =>
+export const versions = ({ project, region, location = region, channel, ...flags }: VersionFlags) =>
   withClient(flags, async (client) => {
     const versions = await client.listVersions({ project, location, channel });
     show(flags, { versions }, () => printVersions(versions));

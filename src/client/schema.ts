@@ -636,7 +636,7 @@ export interface components {
             /** @description The pool that it waits in, or was asked from. */
             warmPool?: string;
             state: components["schemas"]["ClusterState"];
-            /** @description Who asked for it. Left out if Slipway made it for a warm pool. */
+            /** @description Who asked for it. Left out for a warm cluster, and for one from before format 2. */
             createdBy?: string;
             /** @description Where it may be made, best first. */
             locations?: string[];

@@ -71,7 +71,7 @@ export const Cluster = Type.Object(
     annotations: TextMap("The caller's notes."),
     warmPool: Type.Optional(Text('The pool that it waits in, or was asked from.')),
     state: ClusterState,
-    createdBy: Type.Optional(Text('Who asked for it. Left out if Slipway made it for a warm pool.')),
+    createdBy: Type.Optional(Text('Who asked for it. Left out for a warm cluster, and for one from before format 2.')),
     locations: Type.Optional(Type.Array(Type.String(), { description: 'Where it may be made, best first.' })),
     nodePools: Type.Optional(Type.Array(SentPool, { description: 'Empty for Autopilot.' })),
     gke: Type.Optional(

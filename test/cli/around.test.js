@@ -24,11 +24,20 @@ const [mine, theirs] = await Promise.all([ada.create({ name: 'mine', labels }), 
 
 t.test('`whoami`, `versions` and `events` print a line for each thing', async (t) => {
   t.equal((await slipway('whoami')).stdout, 'name\tada\nteam\tops\nrole\tadmin\n');
-  t.match((await slipway('versions --channel stable')).stdout, /^1.33.10-gke.1400\t1.33\tdefault\tRAPID,/m);
+  t.match(
+    (await slipway('versions --zone us-east1-b --channel stable')).stdout,
+    /^1.33.10-gke.1400\t1.33\tdefault\tRAPID,/m,
+  );
   const { events } = await ada.read(`/v1/events?clusterId=${mine.clusterId}`);
   const { stdout, stderr } = await slipway('events mine --limit 2');
   t.same(stdout.match(/(?<=Z\t)\w+/g), [events[1].type, events[0].type]);
   t.match(stderr, 'the latest 2');
+});
+
+t.test('a flag that a line from gcloud still has is refused with what to do', async (t) => {
+  t.match(await slipway('delete mine --zone=us-east1-b'), { status: 2, stderr: 'Leave it out' });
+  t.match(await slipway('create --enable-ip-alais'), { status: 2, stderr: 'Did you mean "--enable-ip-alias"' });
+  t.match(await slipway('create --format=json'), { status: 2, stderr: '--output json' });
 });
 
 t.test('`get` shows who asked, the pools, what gcloud needs, and warnings', async (t) => {

@@ -203,6 +203,17 @@ t.test('with a real control plane', needs(...KUBERNETES, 'python3'), async (t) =
     t.same([(await job.exited).status, await reasonOf(api), existsSync(join(cwd, 'unused'))], [0, 'REQUESTED', false]);
   });
 
+  t.test("`apply` shows the API server's warnings once, even when quiet", async (t) => {
+    const { clusterId } = await api.create();
+    for (const [name, ...flags] of [['loud'], ['quiet', '--quiet']]) {
+      const metadata = { name, annotations: { 'service.kubernetes.io/topology-aware-hints': 'auto' } };
+      const service = { apiVersion: 'v1', kind: 'Service', metadata, spec: { ports: [{ port: 80 }] } };
+      writeFileSync(join(cwd, 'old.json'), JSON.stringify(service));
+      const { stderr } = await slipway('apply', clusterId, '-f', 'old.json', ...flags);
+      t.equal(stderr.match(/Warning: .*deprecated/g)?.length, 1);
+    }
+  });
+
   t.test('`apply` takes standard input, and `kubeconfig` works with kubectl', async (t) => {
     const { clusterId } = await api.create();
     const applying = start(['apply', clusterId, '-f', '-']);

@@ -8,11 +8,11 @@ export type Typed = Record<string, unknown>;
 
 /** Reads one of the keys, in any case, and gives what it stands for. */
 export const oneOf =
-  <Meaning>(meanings: Record<string, Meaning>) =>
+  <Meaning>(meanings: Record<string, Meaning>, advice = '') =>
   (text: string): Meaning => {
     const found = Object.entries(meanings).find(([key]) => upperCase(key) === upperCase(text));
     if (found) return found[1];
-    throw new InvalidArgumentError(`"${text}" is not known.${spellingHint(text, Object.keys(meanings))}`);
+    throw new InvalidArgumentError(`"${text}" is not known.${spellingHint(text, Object.keys(meanings))}${advice}`);
   };
 
 /** `key=value,…` with only these keys. It may be empty. */
@@ -78,7 +78,7 @@ const OFF_UNLESS_LISTED = {
   KubernetesDashboard: 'kubernetesDashboard',
   NetworkPolicy: 'networkPolicyConfig',
 };
-const addonField = oneOf({
+const ADDON_FIELDS = {
   ...OFF_UNLESS_LISTED,
   BackupRestore: 'gkeBackupAgentConfig',
   ConfigConnector: 'configConnectorConfig',
@@ -92,7 +92,8 @@ const addonField = oneOf({
   RayOperator: 'rayOperatorConfig',
   StatefulHA: 'statefulHaConfig',
   CloudRun: 'cloudRunConfig',
-});
+};
+const addonField = oneOf(ADDON_FIELDS, '\nFor gcloud\'s other add-ons, use "slipway import".');
 
 export function addons(text: string): object {
   const config: Record<string, object> = {};

@@ -8,7 +8,7 @@ import {
   UnreachableError,
 } from '../../client/index.ts';
 import { parseDuration } from '../../model/time.ts';
-import { type ClientFlags, connect } from '../connect.ts';
+import { type ClientFlags, connect, serverOf } from '../connect.ts';
 import { startCreate } from '../create.ts';
 import { saveDiagnostics } from '../diagnostics/save.ts';
 import { usageError } from '../exit.ts';
@@ -92,12 +92,13 @@ async function useCluster(job: Job, words: string[]): Promise<number> {
   }
 }
 
-async function keepAfterCommand({ client, flags: { keepFailed }, id, ttl, interrupted }: Job): Promise<boolean> {
+async function keepAfterCommand({ client, flags, id, ttl, interrupted }: Job): Promise<boolean> {
+  const { keepFailed } = flags;
   if (keepFailed === undefined) return false;
   // Someone may have extended the cluster meanwhile, so only a time below the heartbeat's own is let shorten it.
   const update = parseDuration(keepFailed) < parseDuration(ttl) ? { ttl: keepFailed } : { minTtl: keepFailed };
   try {
-    sayHowToGetIn(await client.updateCluster(id, update, { signal: interrupted }));
+    sayHowToGetIn(await client.updateCluster(id, update, { signal: interrupted }), flags);
     return true;
   } catch (error) {
     say(`The cluster ${id} could not be kept. ${(error as Error).message}`);
@@ -105,8 +106,8 @@ async function keepAfterCommand({ client, flags: { keepFailed }, id, ttl, interr
   }
 }
 
-function sayHowToGetIn({ id, expiresAt, endpoint }: Cluster) {
-  say(`The cluster is kept until ${expiresAt}.`);
+function sayHowToGetIn({ id, expiresAt, endpoint }: Cluster, flags: ClientFlags) {
+  say(`The cluster is kept until ${expiresAt}. With SLIPWAY_SERVER=${serverOf(flags)} and your own token:`);
   if (endpoint) say(`  Get in:  slipway shell ${id}`);
   say(`  Keep it: slipway extend ${id} --ttl 2h`);
   say(`  End it:  slipway delete ${id}`);
@@ -122,7 +123,7 @@ async function keepAfterCreate({ client, flags, id, signals }: Job, request: Cre
     .catch(() => undefined);
   if (kept?.state !== 'FAILED') return false;
   if (flags.diagnostics && kept.endpoint) await saveDiagnostics(client, id, flags.diagnostics, signal);
-  sayHowToGetIn(kept);
+  sayHowToGetIn(kept, flags);
   return true;
 }
 
