@@ -104,7 +104,7 @@ t.test('the chart', needs('helm'), async (t) => {
     const podWith = async (config) => (await render(mergeDeep(BASIC, { config }))).Deployment.spec.template;
     const before = await podWith({});
     t.strictSame(await podWith({ tokens: [tokenFor('new')] }), before);
-    t.strictNotSame(await podWith({ maxClusters: 5 }), before);
+    t.strictNotSame(await podWith({ pollInterval: '1s' }), before);
   });
 
   await t.test('starts a service that makes a cluster', async (t) => {
@@ -116,6 +116,9 @@ t.test('the chart', needs('helm'), async (t) => {
     await t.test('on SQLite', async (t) => {
       const pod = await startPod(t, await render(withToken(BASIC, 'first')));
       t.has(await pod.as('first').create(), { state: 'SUCCEEDED' });
+      project(pod.configFolder, (await render(withToken(BASIC, 'second'))).Secret, '..2');
+      await eventually(async () => (await pod.as('second').get('/v1/caller')).status === 200);
+      t.equal((await pod.as('first').get('/v1/caller')).status, 401, 'and takes a new config with no restart');
     });
 
     await t.test('on PostgreSQL', needs('postgres'), async (t) => {

@@ -19,7 +19,7 @@ spec:
       labels: {{- merge (include "slipway.labels" . | fromYaml) .Values.podLabels | toYaml | nindent 8 }}
       annotations:
         {{- /* Slipway reloads these keys. A change to any other restarts it. */}}
-        checksum/config: {{ omit .Values.config "tokens" "oidc" "teams" "defaults" "warmPools" "prices" "webhooks" | toJson | sha256sum | quote }}
+        checksum/config: {{ omit .Values.config "tokens" "oidc" "teams" "defaults" "warmPools" "prices" "webhooks" "location" "maxClusters" "maxTtl" "nodeServiceAccounts" | toJson | sha256sum | quote }}
         {{- with .Values.podAnnotations }}{{ toYaml . | nindent 8 }}{{ end }}
     spec:
       serviceAccountName: {{ include "slipway.serviceAccount" . | quote }}
