@@ -8,10 +8,12 @@ t.test('the types are those of openapi.yaml; run `npm run generate` if not', asy
 });
 
 t.test("the client imports neither the server nor a module of Node's", async (t) => {
-  const sources = readdirSync('src/client').map((name) => readFileSync(`src/client/${name}`, 'utf8'));
+  // The one file that it shares with the server is held to the same rule.
+  const files = [...readdirSync('src/client').map((name) => `src/client/${name}`), 'src/runtime/backoff.ts'];
+  const sources = files.map((file) => readFileSync(file, 'utf8').replaceAll(/^import type .*$/gm, ''));
   const imported = sources.flatMap((source) => [...source.matchAll(/(?:from |import\()'([^']+)'/g)]);
   t.same(
     imported.map(([, path]) => path).filter((path) => !path.startsWith('./')),
-    ['openapi-fetch'],
+    ['openapi-fetch', '../runtime/backoff.ts'],
   );
 });
