@@ -65,8 +65,10 @@ export function createQueue(uses: Uses<'project' | 'settings' | 'pools' | 'store
     const limit =
       teamLimitInTheWay(settings, round.usage, team, nodesIn(plan, location)) ??
       projectLimitInTheWay(settings, round.usage, project);
-    // A hedge may never fit beside its own first attempt, and nobody should wait behind it for that.
-    if (limit && !family.attempts.some(isUnderWay)) round.heldTeams.set(team, limit);
+    // Nobody should wait behind what may never fit: a hedge beside its first attempt, or a create above a lowered limit.
+    const mayNeverFit =
+      family.attempts.some(isUnderWay) || teamLimitInTheWay(settings, [], team, nodesIn(plan, location));
+    if (limit && !mayNeverFit) round.heldTeams.set(team, limit);
     if (limit) return limit;
     if (!takeSubnetTurn(regionOf(location), subnetOf(cluster), round.cooldowns)) return { kind: 'subnet' };
 

@@ -14,6 +14,7 @@ const MEASURES = [
   'pool-sizing',
   'polls',
   'history',
+  'usage',
   'in-flight',
   'churn',
   'replicas',

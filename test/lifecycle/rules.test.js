@@ -110,7 +110,7 @@ t.test("nothing that is accepted is sent to GKE against its team's rules", async
       networks: fc.constant(['ci-*', 'default']),
     }),
   });
-  const uses = { store: { instanceId: 'i' }, newId: () => 'at_1', clock: { now: () => 0 } };
+  const uses = { pools: new Map(), store: { instanceId: 'i' }, newId: () => 'at_1', clock: { now: () => 0 } };
   const isIn = (patterns, text) => patterns?.some((each) => text.startsWith(each.replace('*', ''))) ?? true;
   let accepted = 0;
 
@@ -154,6 +154,15 @@ t.test('CPUs and GPUs that are held make a create wait, and each unlisted team h
     { state: 'RUNNING' },
     { message: 'Waiting for room in team b (maxGpus is 1)' },
   ]);
+});
+
+t.test('a waiting create that a lowered limit can never let in holds up nobody', async (t) => {
+  const { create, reread, clock, restart } = await setUp(t, { settings: { teams: { ci: { maxClusters: 1 } } } });
+  const operations = [await create(), await create(pool({ nodeCount: 9 })), await create()];
+  await clock.advance(SECOND);
+  await restart(0, { teams: { ci: { maxCpus: 8 } } });
+  await clock.advance(2 * MINUTE);
+  t.match(await Promise.all(operations.map(reread)), [{}, { message: /maxCpus is 8/ }, { state: 'RUNNING' }]);
 });
 
 t.test("a warm claim keeps to the rules, takes the team's labels, and is told of no other team's pool", async (t) => {

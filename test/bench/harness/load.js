@@ -27,3 +27,19 @@ export function succeeded(operation) {
   if (operation.state !== 'SUCCEEDED') throw new Error(`An operation is ${operation.state}: ${operation.message}`);
   return operation;
 }
+
+const WARM_UP_READS = 10;
+const LONGEST_QUERY_MS = 8000;
+
+/** The two services take turns, read by read, so that the machine's noise falls on both. */
+export async function timesInTurn(apis, path, reads) {
+  const deadline = Date.now() + LONGEST_QUERY_MS;
+  const samples = apis.map(() => []);
+  for (let read = -WARM_UP_READS; read < reads && (read < 1 || Date.now() < deadline); read++) {
+    for (const [index, api] of apis.entries()) {
+      const ms = await millisecondsOf(() => api.read(path));
+      if (read >= 0) samples[index].push(ms);
+    }
+  }
+  return samples;
+}
