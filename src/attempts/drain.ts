@@ -3,7 +3,7 @@
 import { noteCluster } from '../clusters/draft.ts';
 import { changeAttempt } from '../clusters/settle.ts';
 import type { Uses } from '../dependencies.ts';
-import { StatusError } from '../kube/api/status-error.ts';
+import { isTransient, StatusError } from '../kube/api/status-error.ts';
 import type { KubeClient } from '../kube/client.ts';
 import { type Holdings, lookInside } from '../kube/drain/look.ts';
 import { removeHoldings } from '../kube/drain/remove.ts';
@@ -29,7 +29,7 @@ const MOST_NAMED = 10;
 interface Progress {
   deadline: number | undefined;
   holdings?: Holdings;
-  lastError?: string;
+  lastError?: Error;
 }
 
 export async function drainAttempt(uses: DrainUses, { attempt, signal }: AttemptRun): Promise<Next> {
@@ -57,7 +57,7 @@ async function drain(uses: DrainUses, client: KubeClient, attempt: AttemptRecord
         return result === TIMED_OUT ? undefined : result;
       } catch (error) {
         if (![StatusError, TransientError, KubeFailure].some((type) => error instanceof type)) throw error;
-        progress.lastError = (error as Error).message;
+        progress.lastError = error as Error;
         return undefined;
       }
     });
@@ -73,13 +73,15 @@ async function drain(uses: DrainUses, client: KubeClient, attempt: AttemptRecord
       if (holdings.doomed.length + holdings.awaited.length === 0) return 'its disks and load balancers are gone';
       await ask((scope) => removeHoldings(client, holdings, scope));
     }
-    if (progress.deadline === undefined) {
-      return `not drained. ${progress.lastError ?? `It gave no answer in ${formatDuration(FIRST_LOOK_MS)}`}`;
-    }
-    await sleep(clock, Math.min(pauseMs, progress.deadline - clock.now()), signal);
-    if (clock.now() >= progress.deadline) return timeoutOf(progress);
+    const deadline = progress.deadline ?? (isHiccup(progress.lastError) ? firstLookEndsAt : 0);
+    await sleep(clock, Math.min(pauseMs, deadline - clock.now()), signal);
+    if (clock.now() >= deadline) return wordsOfGivingUp(progress);
   }
 }
+
+/** A server that is busy or drops a connection is asked again. One that refuses, or isn't there, is not. */
+const isHiccup = (error: Error | undefined) =>
+  error instanceof StatusError ? isTransient(error) : error instanceof TransientError && error.mayHaveLanded;
 
 /** Stores what the search for leftovers will need, before anything is removed. Gives the deadline, if a drain is on. */
 function record({ store }: DrainUses, attempt: AttemptRecord, { kubeSystemUid, seen, doomed, awaited }: Holdings) {
@@ -96,9 +98,16 @@ function record({ store }: DrainUses, attempt: AttemptRecord, { kubeSystemUid, s
   });
 }
 
-function timeoutOf({ holdings, lastError }: Progress) {
-  const left = holdings ? ` Still there: ${namesOf([...holdings.doomed, ...holdings.awaited])}.` : '';
-  return `the drain ran out of its ${formatDuration(LONGEST_DRAIN_MS)}.${left}${lastError ? ` Last error: ${lastError}` : ''}`;
+function wordsOfGivingUp({ deadline, holdings, lastError }: Progress) {
+  if (deadline === undefined) {
+    return `not drained. ${lastError?.message ?? `It gave no answer in ${formatDuration(FIRST_LOOK_MS)}`}`;
+  }
+  const sentences = [
+    `the drain ran out of its ${formatDuration(LONGEST_DRAIN_MS)}.`,
+    holdings && `Still there: ${namesOf([...holdings.doomed, ...holdings.awaited])}.`,
+    lastError && `Last error: ${lastError.message}`,
+  ];
+  return sentences.filter(Boolean).join(' ');
 }
 
 function namesOf(objects: ObjectRef[]) {

@@ -1,8 +1,10 @@
 // Teardown from end to end: a real control plane, the emulator's Compute Engine over HTTP, and the API.
+
 import { once } from 'node:events';
 import { createServer } from 'node:net';
 import pino from 'pino';
 import t from 'tap';
+import { connectAsAdmin } from '#src/emulator/kubernetes/api-server.js';
 import { createControlPlanes, findKubernetesPrograms } from '#src/emulator/kubernetes/control-planes.js';
 import { MINUTE } from '#src/model/duration.js';
 import { ADMIN_TOKEN, KUBERNETES } from '#test/support/control-plane.js';
@@ -57,6 +59,48 @@ const INGRESS = object('networking.k8s.io/v1', 'Ingress', 'web', {
   spec: { defaultBackend: { service: { name: 'web', port: { number: 80 } } } },
 });
 
+const definition = (group, version, kind) =>
+  object(
+    'apiextensions.k8s.io/v1',
+    'CustomResourceDefinition',
+    `${kind.toLowerCase()}s.${group}`,
+    {
+      spec: {
+        group,
+        scope: 'Namespaced',
+        names: { kind, plural: `${kind.toLowerCase()}s` },
+        versions: [{ name: version, served: true, storage: true, schema: { openAPIV3Schema: { type: 'object' } } }],
+      },
+    },
+    { annotations: { 'api-approved.kubernetes.io': 'unapproved, for a test' } },
+  );
+const endpointGroup = (service) =>
+  object(
+    'networking.gke.io/v1beta1',
+    'ServiceNetworkEndpointGroup',
+    service,
+    {},
+    {
+      labels: { 'networking.gke.io/service-name': service },
+    },
+  );
+const OF_GKE = [
+  definition('gateway.networking.k8s.io', 'v1', 'Gateway'),
+  definition('networking.gke.io', 'v1beta1', 'ServiceNetworkEndpointGroup'),
+  object('gateway.networking.k8s.io/v1', 'Gateway', 'front', {}, { namespace: 'stuck' }),
+  object(
+    'v1',
+    'Service',
+    'standalone',
+    { spec: { ports: [{ port: 80 }] } },
+    {
+      annotations: { 'cloud.google.com/neg': '{"exposed_ports": {"80": {}}}' },
+    },
+  ),
+  endpointGroup('standalone'),
+  endpointGroup('uncollected'),
+];
+
 const drainEvents = async (api, { clusterId }) =>
   (await api.read(`/v1/events?clusterId=${clusterId}`)).events.filter(({ type }) => /^DRAIN/.test(type)).reverse();
 
@@ -71,7 +115,11 @@ t.test('teardown', needs(...KUBERNETES), async (t) => {
   }
   t.teardown(() => plane.stop());
   const clock = createJumpingClock();
-  const tokens = [tokenFor('job', 'ci', 'user'), tokenFor('other', 'web', 'user')];
+  const tokens = [
+    tokenFor('job', 'ci', 'user'),
+    tokenFor('other', 'web', 'user'),
+    tokenFor('watcher', 'ops', 'viewer'),
+  ];
   const settings = { kubernetesToken: ADMIN_TOKEN, leftovers: 'delete', tokens };
   const service = await startTestService(t, { backing: { start }, settings, clock, withGoogle: true });
   const api = service.as('job');
@@ -97,6 +145,10 @@ t.test('teardown', needs(...KUBERNETES), async (t) => {
     const leftovers = await eventually(async () => (await api.read('/v1/leftovers?state=FOUND')).leftovers[0]);
     t.match(leftovers, { clusterId: created.clusterId, team: 'ci', kind: 'disks', message: /Retain/ });
     t.same(await service.as('other').read('/v1/leftovers?team=ci'), { leftovers: [] });
+    t.match(
+      await service.as('watcher').read('/metrics'),
+      'slipway_leftovers{project="demo",kind="disks",state="FOUND"} 1',
+    );
     const env = { SLIPWAY_SERVER: service.url, SLIPWAY_TOKEN: 'secret-of-job' };
     const { stdout } = await spawnSlipway(t, ['leftovers', 'shop', '--state', 'found'], { env }).exited;
     t.match(stdout, /^cl_\w+\tFOUND\tdemo\tus-central1-a\tdisks\tpvc-.*Retain/);
@@ -115,11 +167,20 @@ t.test('teardown', needs(...KUBERNETES), async (t) => {
       object('v1', 'Namespace', 'stuck'),
       balancer('web', { namespace: 'stuck', finalizers: ['example.com/stuck'] }),
     );
+    await apply(created, ...OF_GKE);
     const deletion = await remove(created);
     await eventually(async () => /removing its disks/.test((await api.read(`/v1/operations/${deletion.id}`)).message));
+    t.match((await drainEvents(api, created))[0].message, /removing Gateway stuck\/front, Service stuck\/web$/);
+    const gateways = { path: '/apis/gateway.networking.k8s.io/v1/gateways' };
+    const kube = connectAsAdmin(plane, { token: ADMIN_TOKEN, log });
+    t.teardown(kube.close);
+    await eventually(async () => (await kube.request(gateways, AbortSignal.timeout(30_000))).items.length === 0);
     clock.jump(5 * MINUTE);
     t.equal((await api.finish(deletion)).state, 'SUCCEEDED');
-    t.match((await drainEvents(api, created))[1].message, /ran out of its 5m. Still there: Service stuck\/web/);
+    t.match(
+      (await drainEvents(api, created))[1].message,
+      /ran out of its 5m. Still there: Service stuck\/web, \w+ default\/uncollected\./,
+    );
   });
 });
 

@@ -1,4 +1,5 @@
 // One suite for both databases. Its parts share a file so that they share a PostgreSQL.
+
 import t from 'tap';
 import { onEachDatabase } from '#test/support/databases.js';
 import { openTestStore } from './set-up.js';
@@ -8,6 +9,7 @@ import { testEvents } from './suite/events.js';
 import { testFigures } from './suite/figures.js';
 import { testLeases } from './suite/leases.js';
 import { testLedger } from './suite/ledger.js';
+import { testLeftovers } from './suite/leftovers.js';
 import { testLists } from './suite/lists.js';
 import { testMigrations } from './suite/migrations.js';
 import { testRetention } from './suite/retention.js';
@@ -20,6 +22,7 @@ const PARTS = [
   testFigures,
   testLedger,
   testDeliveries,
+  testLeftovers,
   testRetention,
   testMigrations,
 ];
