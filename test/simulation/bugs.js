@@ -179,7 +179,7 @@ export const BUGS = [
   {
     bug: "reading only a list's first page",
     check: 'nothing of ours stays in Compute',
-    seed: 1,
+    seed: 11,
     file: 'compute/project.js',
     from: 'while (pageToken)',
     to: 'while (false)',
@@ -189,7 +189,7 @@ export const BUGS = [
     check: 'nothing of ours stays in Compute',
     seed: 1,
     file: 'leftovers/round.js',
-    from: '!blindness && ledger',
-    to: '!blindness || ledger',
+    from: '!blindness && inventory',
+    to: '!blindness || inventory',
   },
 ];
