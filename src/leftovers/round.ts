@@ -53,12 +53,12 @@ export async function runRound(uses: RoundUses, searches: SearchRecord[], signal
         if (removal?.state === 'gone') inventory.put(markGone(leftover, clock.now(), 'Slipway deleted it.'));
         if (removal?.state === 'later') inventory.put({ ...leftover, message: removal.message });
         if (removal?.state !== 'denied') continue;
-        const doubt = 'Slipway may not delete it';
+        const doubt = `Compute refused its delete (${removal.message})`;
         inventory.put({
           ...leftover,
           state: 'FOUND',
           doubt,
-          message: `It is left, because ${doubt}: ${removal.message}`,
+          message: `It is left, because ${doubt}.`,
         });
       }
     }
