@@ -48,7 +48,6 @@ paths:
           description: Up to 255 characters. The same key and request give the same operation, so that a retry is safe.
           schema:
             type: string
-            example: job-4711
       requestBody:
         required: false
         content:
@@ -132,6 +131,25 @@ paths:
           description: Only those in this project.
           schema:
             type: string
+        - name: search
+          in: query
+          required: false
+          description: Only those with this text, in any case, in the name, GKE's name, a label or an annotation.
+          schema:
+            type: string
+            maxLength: 1000
+        - name: createFailed
+          in: query
+          required: false
+          description: Only those whose create failed, or only the others.
+          schema:
+            type: boolean
+        - name: withTotal
+          in: query
+          required: false
+          description: Count the matches on all pages too, which takes longer.
+          schema:
+            type: boolean
         - name: pageSize
           in: query
           required: false
@@ -373,7 +391,6 @@ paths:
           description: Up to 255 characters. The same key and request give the same operation, so that a retry is safe.
           schema:
             type: string
-            example: job-4711
       responses:
         "202":
           description: The work is stored, and will be done even if the service restarts.
@@ -550,7 +567,6 @@ paths:
           description: Up to 255 characters. The same key and request give the same operation, so that a retry is safe.
           schema:
             type: string
-            example: job-4711
       requestBody:
         required: true
         content:
@@ -617,7 +633,6 @@ paths:
           description: Up to 255 characters. The same key and request give the same operation, so that a retry is safe.
           schema:
             type: string
-            example: job-4711
       requestBody:
         required: true
         content:
@@ -684,7 +699,6 @@ paths:
           description: Up to 255 characters. The same key and request give the same operation, so that a retry is safe.
           schema:
             type: string
-            example: job-4711
       requestBody:
         required: true
         content:
@@ -769,7 +783,7 @@ paths:
                 example: |
                   apiVersion: v1
                   kind: Config
-                  current-uses: pr-42-k3x9q7mw
+                  current-context: pr-42-k3x9q7mw
                   # …
         "400":
           $ref: "#/components/responses/Refused"
@@ -917,6 +931,15 @@ paths:
           description: Only this team's.
           schema:
             type: string
+        - name: orderBy
+          in: query
+          required: false
+          description: "The latest first. `endedAt` lists only those that have ended. Default: createdAt."
+          schema:
+            type: string
+            enum:
+              - createdAt
+              - endedAt
         - name: pageSize
           in: query
           required: false
@@ -1090,7 +1113,6 @@ paths:
           description: Up to 255 characters. The same key and request give the same operation, so that a retry is safe.
           schema:
             type: string
-            example: job-4711
       requestBody:
         required: true
         content:
@@ -1725,6 +1747,20 @@ components:
         name: prow
         team: ci
         role: user
+    ClaimedBy:
+      type: object
+      required:
+        - clusterId
+        - name
+        - team
+      properties:
+        clusterId:
+          type: string
+        name:
+          type: string
+        team:
+          type: string
+      description: The cluster that a claimed warm cluster goes on as.
     Cluster:
       type: object
       required:
@@ -1802,6 +1838,8 @@ components:
           description: "Why it is being deleted. The last two end the entry of a warm cluster. Known values: REQUESTED, EXPIRED,
             CREATE_FAILED, CANCELLED, VANISHED, ORPHANED, ABANDONED, CLAIMED, RETIRED. More may come."
           example: REQUESTED
+        claimedBy:
+          $ref: "#/components/schemas/ClaimedBy"
         error:
           $ref: "#/components/schemas/Failure"
         warnings:
@@ -1816,7 +1854,7 @@ components:
       description: A cluster that a caller asked for.
       example:
         id: cl_01q3f8m2k07c9d4vxh6n5bt1r9
-        name: fix/flaky-test
+        name: pr-42
         team: ci
         labels:
           suite: e2e
@@ -1825,7 +1863,7 @@ components:
         gke:
           project: acme-ci
           location: us-central1-a
-          name: fix-flaky-test-k3x9q7mw
+          name: pr-42-k3x9q7mw
         version: 1.34.1-gke.100
         endpoint: 203.0.113.7
         nodeCount: 1
@@ -1872,6 +1910,9 @@ components:
         nextPageToken:
           type: string
           description: Pass it as `pageToken` for the next page. Left out on the last.
+        total:
+          type: integer
+          description: "With `withTotal`: the clusters on all pages."
       description: A page of clusters, newest first.
     ClusterState:
       type: string
@@ -1964,6 +2005,20 @@ components:
           type: object
           additionalProperties: true
           description: GKE's v1 Cluster. A real attempt has another name suffix and `slipway-attempt` label.
+        locations:
+          type: array
+          items:
+            type: string
+          description: Where it may be made, best first.
+        nodePools:
+          type: array
+          items:
+            $ref: "#/components/schemas/SentPool"
+          description: Empty for Autopilot.
+        ttl:
+          type: string
+          description: How long it would live once it is ready.
+          example: 2h
         cost:
           $ref: "#/components/schemas/Cost"
         droppedDefaults:
@@ -2108,7 +2163,7 @@ components:
         `nodePools` replaces the default pools, while `defaultPool` changes only the fields that it names, in the first
         of them."
       example:
-        name: fix/flaky-test
+        name: pr-42
         locations:
           - us-central1-a
           - us-east1-b
@@ -2142,7 +2197,7 @@ components:
         message:
           type: string
           description: What happened, in words.
-          example: Trying us-central1-a as fix-flaky-test-k3x9q7mw
+          example: Trying us-central1-a as pr-42-k3x9q7mw
         clusterId:
           type: string
         operationId:
@@ -2210,6 +2265,10 @@ components:
           type: string
         count:
           type: integer
+        lastAt:
+          type: string
+          description: The start of the latest hour or minute that had one.
+          format: date-time
       description: Failures in creates, those that a fallback made good included.
     FieldError:
       type: object
@@ -2266,6 +2325,20 @@ components:
           type: string
           example: ok
       description: A passed probe.
+    HeldBy:
+      type: object
+      required:
+        - limit
+        - project
+      properties:
+        limit:
+          type: string
+          description: "Which kind of limit. Known values: TEAM, PROJECT, QUOTA, BUDGET, SUBNET. More may come."
+          example: TEAM
+        project:
+          type: string
+          description: The project that the create is for.
+      description: What holds back a create's next attempt. `message` has the details.
     JsonPatchOp:
       type: string
       enum:
@@ -2520,6 +2593,12 @@ components:
           type: string
           description: When it left the queue.
           format: date-time
+        startBy:
+          type: string
+          description: "While it is queued: when it times out unless it has started."
+          format: date-time
+        heldBy:
+          $ref: "#/components/schemas/HeldBy"
         deadline:
           type: string
           description: When it times out.
@@ -2543,6 +2622,11 @@ components:
           items:
             type: string
           description: "The API server's warnings about what was applied or patched: the first 20, and a count of the rest."
+        notes:
+          type: array
+          items:
+            type: string
+          description: Why a create passed over a location, or got no warm cluster.
         error:
           $ref: "#/components/schemas/Failure"
       description: Work that a caller can wait on.
@@ -2552,7 +2636,7 @@ components:
         state: RUNNING
         done: false
         clusterId: cl_01q3f8m2k07c9d4vxh6n5bt1r9
-        clusterName: fix/flaky-test
+        clusterName: pr-42
         team: ci
         createdBy: prow
         message: "Waiting for GKE: health-checking"
@@ -2562,7 +2646,7 @@ components:
         deadline: 2030-01-01T12:20:00.000Z
         attempts:
           - location: us-central1-a
-            gkeName: fix-flaky-test-k3x9q7mw
+            gkeName: pr-42-k3x9q7mw
             cause: FIRST
             startedAt: 2030-01-01T12:00:00.010Z
         objects: []
@@ -2750,6 +2834,21 @@ components:
           items:
             $ref: "#/components/schemas/SentAccelerator"
       description: A node pool as GKE is asked for it, after defaults and overrides.
+    SlowLocation:
+      type: object
+      required:
+        - location
+        - count
+      properties:
+        location:
+          type: string
+        count:
+          type: integer
+        lastAt:
+          type: string
+          description: The start of the latest hour or minute that had one.
+          format: date-time
+      description: Attempts that a later hedge overtook.
     Summary:
       type: object
       required:
@@ -2791,6 +2890,12 @@ components:
           type: array
           items:
             $ref: "#/components/schemas/FailureCount"
+        slowLocations:
+          type: array
+          items:
+            $ref: "#/components/schemas/SlowLocation"
+        vanished:
+          $ref: "#/components/schemas/VanishedCount"
         clusterHours:
           type: array
           items:
@@ -2994,6 +3099,18 @@ components:
         unpriced:
           $ref: "#/components/schemas/UnpricedUsage"
       description: What one group used.
+    VanishedCount:
+      type: object
+      required:
+        - count
+      properties:
+        count:
+          type: integer
+        lastAt:
+          type: string
+          description: The start of the latest hour or minute that had one.
+          format: date-time
+      description: Clusters that something else deleted. Left out when none were.
     Version:
       type: object
       required:
@@ -3133,6 +3250,9 @@ components:
         idleHours:
           type: number
           description: How long its clusters waited in those hours. One that left unclaimed counts from its start.
+        claimable:
+          type: boolean
+          description: Whether the caller's team may claim from it.
         ready:
           type: integer
           description: Clusters ready to claim.

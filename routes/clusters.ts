@@ -28,7 +28,11 @@ import { clusterView } from './views.ts';
 const tags = ['Clusters'];
 
 const ClusterList = Type.Object(
-  { clusters: Type.Array(Cluster), nextPageToken: NextPageToken },
+  {
+    clusters: Type.Array(Cluster),
+    nextPageToken: NextPageToken,
+    total: Type.Optional(Type.Integer({ description: 'With `withTotal`: the clusters on all pages.' })),
+  },
   { title: 'ClusterList', description: 'A page of clusters, newest first.' },
 );
 
@@ -42,6 +46,14 @@ const ClusterQuery = Closed({
   ),
   team: Type.Optional(Text("Only this team's.")),
   project: Type.Optional(Text('Only those in this project.')),
+  search: Type.Optional(
+    Type.String({
+      description: "Only those with this text, in any case, in the name, GKE's name, a label or an annotation.",
+      maxLength: 1000,
+    }),
+  ),
+  createFailed: Type.Optional(Type.Boolean({ description: 'Only those whose create failed, or only the others.' })),
+  withTotal: Type.Optional(Type.Boolean({ description: 'Count the matches on all pages too, which takes longer.' })),
   ...PAGING,
 });
 
@@ -99,9 +111,9 @@ export function clusterRoutes(api: Api, uses: Uses<'settings' | 'pools' | 'store
       },
     },
     async ({ caller, query }, reply) => {
-      const { items, nextPageToken } = await listClusters(uses, caller, query);
-      reply.header('etag', etagOf(JSON.stringify([items.map(timelessView), nextPageToken])));
-      return { clusters: items.map(view), nextPageToken };
+      const { items, nextPageToken, total } = await listClusters(uses, caller, query);
+      reply.header('etag', etagOf(JSON.stringify([items.map(timelessView), nextPageToken, total])));
+      return { clusters: items.map(view), nextPageToken, total };
     },
   );
 

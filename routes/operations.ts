@@ -37,6 +37,11 @@ const OperationQuery = Closed({
   done: Type.Optional(Type.Boolean({ description: 'Only those that have ended, or only those that have not.' })),
   clusterId: Type.Optional(Text("Only this cluster's.")),
   team: Type.Optional(Text("Only this team's.")),
+  orderBy: Type.Optional(
+    Enum(['createdAt', 'endedAt'], {
+      description: 'The latest first. `endedAt` lists only those that have ended. Default: createdAt.',
+    }),
+  ),
   ...PAGING,
 });
 

@@ -4,7 +4,14 @@ import { costOf } from '../src/cost/meter.ts';
 import type { Cluster } from '../src/model/cluster.ts';
 import { formatDuration } from '../src/model/duration.ts';
 import type { Operation } from '../src/model/operation.ts';
-import { type ClusterRecord, hasDeletionStarted, isOpen, type OperationRecord } from '../src/model/records.ts';
+import {
+  type ClusterRecord,
+  hasDeletionStarted,
+  isOpen,
+  type Limit,
+  type OperationRecord,
+} from '../src/model/records.ts';
+import { timesOutAt } from '../src/operations/waiter.ts';
 import { nextSyncAt } from '../src/workloads/sync-timer.ts';
 
 const time = (ms: number) => new Date(ms).toISOString();
@@ -12,6 +19,7 @@ const timeIfSet = (ms: number | undefined) => (ms === undefined ? undefined : ti
 
 export function operationView(operation: OperationRecord): Operation {
   const { id, kind, state, clusterId, clusterName, team, createdBy, message, progress, objects, error } = operation;
+  const { heldBy, project } = operation;
   return {
     id,
     kind,
@@ -26,6 +34,11 @@ export function operationView(operation: OperationRecord): Operation {
     progress,
     createdAt: time(operation.createdAt),
     startedAt: timeIfSet(operation.startedAt),
+    startBy: state === 'QUEUED' ? time(timesOutAt(operation)) : undefined,
+    heldBy:
+      heldBy && isOpen(operation)
+        ? { limit: heldBy.kind.toUpperCase() as Uppercase<Limit['kind']>, project }
+        : undefined,
     deadline: time(operation.deadline),
     endedAt: timeIfSet(operation.endedAt),
     attempts: operation.attempts.map((attempt) => ({
@@ -35,6 +48,7 @@ export function operationView(operation: OperationRecord): Operation {
     })),
     objects,
     warnings: operation.warnings,
+    notes: operation.notes,
     error,
   };
 }
@@ -67,6 +81,7 @@ export function clusterView(cluster: ClusterRecord, now: number): Cluster {
     expiresAt: timeIfSet(cluster.expiresAt),
     deletedAt: timeIfSet(cluster.deletedAt),
     deleteReason,
+    claimedBy: cluster.claimedBy,
     error,
     warnings: hasDeletionStarted(cluster) ? undefined : cluster.warnings,
     sync: syncView(cluster),

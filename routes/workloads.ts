@@ -85,7 +85,7 @@ export function workloadRoutes(api: Api, uses: Uses<'settings' | 'store' | 'conn
         produces: ['application/yaml'],
         response: {
           200: replying(
-            Type.String({ example: 'apiVersion: v1\nkind: Config\ncurrent-uses: pr-42-k3x9q7mw\n# …\n' }),
+            Type.String({ example: 'apiVersion: v1\nkind: Config\ncurrent-context: pr-42-k3x9q7mw\n# …\n' }),
             'The kubeconfig.',
             {
               'Slipway-Token-Expires-At': 'When the token expires, in RFC 3339.',

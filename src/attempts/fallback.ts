@@ -83,17 +83,20 @@ export function nextAttemptAt(family: ClusterFamily): number | undefined {
 export const wantsAttempt = (family: ClusterFamily, now: number): boolean =>
   (nextAttemptAt(family) ?? Number.POSITIVE_INFINITY) <= now;
 
+export function isCooling({ cluster }: ClusterFamily, location: string, cooldowns: Cooldown[]): boolean {
+  const machineTypes = machineTypesOf(cluster.plan);
+  return cooldowns.some((cooldown) => cooldown.location === location && machineTypes.includes(cooldown.machineType));
+}
+
 /** The least tried, then one whose region has failed no build, then one that isn't cooling, then the caller's first. */
 export function nextLocation(family: ClusterFamily, cooldowns: Cooldown[]): string | undefined {
-  const machineTypes = machineTypesOf(family.cluster.plan);
   const tried = countedAttempts(family);
   const timesTried = (location: string) => tried.filter((each) => each.location === location).length;
   const failedNearby = (location: string) =>
     tried.filter((each) => each.diagnosis?.reach === 'attempt' && reaches('region', each.location, location)).length;
-  const isCooling = (location: string) =>
-    Number(cooldowns.some((cooldown) => cooldown.location === location && machineTypes.includes(cooldown.machineType)));
+  const cooling = (location: string) => Number(isCooling(family, location, cooldowns));
   return openLocations(family).sort(
-    (a, b) => timesTried(a) - timesTried(b) || failedNearby(a) - failedNearby(b) || isCooling(a) - isCooling(b),
+    (a, b) => timesTried(a) - timesTried(b) || failedNearby(a) - failedNearby(b) || cooling(a) - cooling(b),
   )[0];
 }
 

@@ -596,11 +596,17 @@ export interface components {
             team: string;
             role: components["schemas"]["Role"];
         };
+        /** @description The cluster that a claimed warm cluster goes on as. */
+        ClaimedBy: {
+            clusterId: string;
+            name: string;
+            team: string;
+        };
         /**
          * @description A cluster that a caller asked for.
          * @example {
          *       "id": "cl_01q3f8m2k07c9d4vxh6n5bt1r9",
-         *       "name": "fix/flaky-test",
+         *       "name": "pr-42",
          *       "team": "ci",
          *       "labels": {
          *         "suite": "e2e"
@@ -610,7 +616,7 @@ export interface components {
          *       "gke": {
          *         "project": "acme-ci",
          *         "location": "us-central1-a",
-         *         "name": "fix-flaky-test-k3x9q7mw"
+         *         "name": "pr-42-k3x9q7mw"
          *       },
          *       "version": "1.34.1-gke.100",
          *       "endpoint": "203.0.113.7",
@@ -674,6 +680,7 @@ export interface components {
              * @example REQUESTED
              */
             deleteReason?: string;
+            claimedBy?: components["schemas"]["ClaimedBy"];
             error?: components["schemas"]["Failure"];
             /** @description Left out when there are none. */
             warnings?: components["schemas"]["Warning"][];
@@ -698,6 +705,8 @@ export interface components {
             clusters: components["schemas"]["Cluster"][];
             /** @description Pass it as `pageToken` for the next page. Left out on the last. */
             nextPageToken?: string;
+            /** @description With `withTotal`: the clusters on all pages. */
+            total?: number;
         };
         /**
          * @description DELETED means that GKE confirmed every attempt's cluster gone, unless it was ABANDONED. FAILED needs `keepOnFailure`.
@@ -784,6 +793,15 @@ export interface components {
             cluster: {
                 [key: string]: unknown;
             };
+            /** @description Where it may be made, best first. */
+            locations?: string[];
+            /** @description Empty for Autopilot. */
+            nodePools?: components["schemas"]["SentPool"][];
+            /**
+             * @description How long it would live once it is ready.
+             * @example 2h
+             */
+            ttl?: string;
             cost?: components["schemas"]["Cost"];
             /** @description What the service's default pools set, and `nodePools` loses. Left out when there is nothing. */
             droppedDefaults?: string[];
@@ -791,7 +809,7 @@ export interface components {
         /**
          * @description A cluster to create. It beats the service's configured defaults: maps merge, and lists replace. So `nodePools` replaces the default pools, while `defaultPool` changes only the fields that it names, in the first of them.
          * @example {
-         *       "name": "fix/flaky-test",
+         *       "name": "pr-42",
          *       "locations": [
          *         "us-central1-a",
          *         "us-east1-b"
@@ -922,7 +940,7 @@ export interface components {
             type: string;
             /**
              * @description What happened, in words.
-             * @example Trying us-central1-a as fix-flaky-test-k3x9q7mw
+             * @example Trying us-central1-a as pr-42-k3x9q7mw
              */
             message: string;
             clusterId?: string;
@@ -956,6 +974,11 @@ export interface components {
             code: string;
             location?: string;
             count: number;
+            /**
+             * Format: date-time
+             * @description The start of the latest hour or minute that had one.
+             */
+            lastAt?: string;
         };
         /** @description One fault in a request. */
         FieldError: {
@@ -988,6 +1011,16 @@ export interface components {
         Health: {
             /** @example ok */
             status: string;
+        };
+        /** @description What holds back a create's next attempt. `message` has the details. */
+        HeldBy: {
+            /**
+             * @description Which kind of limit. Known values: TEAM, PROJECT, QUOTA, BUDGET, SUBNET. More may come.
+             * @example TEAM
+             */
+            limit: string;
+            /** @description The project that the create is for. */
+            project: string;
         };
         /**
          * @description The step.
@@ -1125,7 +1158,7 @@ export interface components {
          *       "state": "RUNNING",
          *       "done": false,
          *       "clusterId": "cl_01q3f8m2k07c9d4vxh6n5bt1r9",
-         *       "clusterName": "fix/flaky-test",
+         *       "clusterName": "pr-42",
          *       "team": "ci",
          *       "createdBy": "prow",
          *       "message": "Waiting for GKE: health-checking",
@@ -1136,7 +1169,7 @@ export interface components {
          *       "attempts": [
          *         {
          *           "location": "us-central1-a",
-         *           "gkeName": "fix-flaky-test-k3x9q7mw",
+         *           "gkeName": "pr-42-k3x9q7mw",
          *           "cause": "FIRST",
          *           "startedAt": "2030-01-01T12:00:00.010Z"
          *         }
@@ -1178,6 +1211,12 @@ export interface components {
             startedAt?: string;
             /**
              * Format: date-time
+             * @description While it is queued: when it times out unless it has started.
+             */
+            startBy?: string;
+            heldBy?: components["schemas"]["HeldBy"];
+            /**
+             * Format: date-time
              * @description When it times out.
              */
             deadline: string;
@@ -1192,6 +1231,8 @@ export interface components {
             objects: components["schemas"]["ObjectStatus"][];
             /** @description The API server's warnings about what was applied or patched: the first 20, and a count of the rest. */
             warnings?: string[];
+            /** @description Why a create passed over a location, or got no warm cluster. */
+            notes?: string[];
             error?: components["schemas"]["Failure"];
         };
         /** @description Operations that have not ended. */
@@ -1318,6 +1359,16 @@ export interface components {
             diskType?: string;
             accelerators?: components["schemas"]["SentAccelerator"][];
         };
+        /** @description Attempts that a later hedge overtook. */
+        SlowLocation: {
+            location: string;
+            count: number;
+            /**
+             * Format: date-time
+             * @description The start of the latest hour or minute that had one.
+             */
+            lastAt?: string;
+        };
         /**
          * @description How provisioning stands now, and how it went in the window.
          * @example {
@@ -1386,6 +1437,8 @@ export interface components {
             /** @description The same for each hour or minute, oldest first. */
             series: components["schemas"]["CreateFigures"][];
             failures: components["schemas"]["FailureCount"][];
+            slowLocations?: components["schemas"]["SlowLocation"][];
+            vanished?: components["schemas"]["VanishedCount"];
             clusterHours: components["schemas"]["ClusterHours"][];
         };
         /**
@@ -1517,6 +1570,15 @@ export interface components {
             cost?: number;
             unpriced?: components["schemas"]["UnpricedUsage"];
         };
+        /** @description Clusters that something else deleted. Left out when none were. */
+        VanishedCount: {
+            count: number;
+            /**
+             * Format: date-time
+             * @description The start of the latest hour or minute that had one.
+             */
+            lastAt?: string;
+        };
         /** @description A version that GKE can create. */
         Version: {
             /**
@@ -1635,6 +1697,8 @@ export interface components {
             hitRate?: number;
             /** @description How long its clusters waited in those hours. One that left unclaimed counts from its start. */
             idleHours?: number;
+            /** @description Whether the caller's team may claim from it. */
+            claimable?: boolean;
             /** @description Clusters ready to claim. */
             ready: number;
             /** @description Clusters being made. */
@@ -1694,6 +1758,12 @@ export interface operations {
                 team?: string;
                 /** @description Only those in this project. */
                 project?: string;
+                /** @description Only those with this text, in any case, in the name, GKE's name, a label or an annotation. */
+                search?: string;
+                /** @description Only those whose create failed, or only the others. */
+                createFailed?: boolean;
+                /** @description Count the matches on all pages too, which takes longer. */
+                withTotal?: boolean;
                 /** @description Default: 100. More than 1,000 counts as 1,000. */
                 pageSize?: number;
                 /** @description The `nextPageToken` of the page before, asked for with the same filters. */
@@ -2238,6 +2308,8 @@ export interface operations {
                 clusterId?: string;
                 /** @description Only this team's. */
                 team?: string;
+                /** @description The latest first. `endedAt` lists only those that have ended. Default: createdAt. */
+                orderBy?: "createdAt" | "endedAt";
                 /** @description Default: 100. More than 1,000 counts as 1,000. */
                 pageSize?: number;
                 /** @description The `nextPageToken` of the page before, asked for with the same filters. */

@@ -4,6 +4,7 @@ import { clusterRequestOf } from '../gke/cluster-request.ts';
 import { gkeNameOf } from '../gke/naming.ts';
 import type { Caller, Requester } from '../model/caller.ts';
 import type { CreatePreview, CreateRequest } from '../model/create-request.ts';
+import { formatDuration } from '../model/duration.ts';
 import { nodesIn } from '../model/nodes.ts';
 import { hasDeletionStarted, type OperationRecord } from '../model/records.ts';
 import { quote, Refusal } from '../model/refusal.ts';
@@ -79,6 +80,9 @@ export async function previewCreate(
   return {
     parent: `projects/${planned.project}/locations/${location}`,
     cluster: clusterRequestOf({ ...planned, team }, attempt, uses.store.instanceId),
+    locations: planned.plan.locations,
+    nodePools: planned.plan.pools,
+    ttl: formatDuration(planned.ttlMs),
     cost: hourlyCostOf(planned.plan),
     droppedDefaults: dropped.length > 0 ? dropped : undefined,
   };

@@ -47,14 +47,20 @@ interface ClusterQuery extends PageRequest {
   label?: string[];
   team?: string;
   project?: string;
+  search?: string;
+  createFailed?: boolean;
+  withTotal?: boolean;
 }
 
-export function listClusters({ store }: Uses<'store'>, caller: Caller, query: ClusterQuery) {
+export async function listClusters({ store }: Uses<'store'>, caller: Caller, query: ClusterQuery) {
   const filter = {
     states: [...new Set(query.state ?? LIVE_CLUSTER_STATES)],
+    search: query.search?.trim(),
+    createFailed: query.createFailed,
     labels: (query.label ?? []).map((label) => label.split('=') as [string, string]),
     team: teamFilter(caller, query.team),
     project: query.project,
   };
-  return pageOf(store.listClusters, filter, query);
+  const page = await pageOf(store.listClusters, filter, query);
+  return { ...page, total: query.withTotal ? await store.countClusters(filter) : undefined };
 }

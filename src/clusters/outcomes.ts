@@ -1,4 +1,5 @@
 // How a create comes to its end, and what that means for its cluster.
+import { explainGivingUp } from '../attempts/choices.ts';
 import { concludeAttempt, coolDown, discardAttempt } from '../attempts/transitions.ts';
 import { formatDuration } from '../model/duration.ts';
 import { type Failure, failure } from '../model/failure.ts';
@@ -42,6 +43,7 @@ export function completeCreate(draft: ClusterDraft, create: OperationRecord): vo
 export function failCreate(draft: ClusterDraft, create: OperationRecord, error: Failure): void {
   const { cluster, attempts, change } = draft;
   Object.assign(cluster, { error, failedAt: attempts.length > 0 ? change.now : undefined });
+  explainGivingUp(draft);
   const inGke = attempts.filter(({ state }) => state === 'CREATING' || state === 'LIVE' || state === 'BROKEN');
   const kept = cluster.plan.keepOnFailure ? inGke.at(-1) : undefined;
   if (kept) keepToDebug(draft, create, kept, error);

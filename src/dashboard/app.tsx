@@ -11,10 +11,12 @@ import { Notice } from './parts/panel.tsx';
 import { Controls, TopBar } from './top-bar.tsx';
 import { ClusterPage } from './views/cluster/cluster.tsx';
 import { Clusters } from './views/clusters.tsx';
+import { Leftovers } from './views/leftovers.tsx';
 import { OperationPage } from './views/operation.tsx';
 import { Operations } from './views/operations.tsx';
 import { Overview } from './views/overview/overview.tsx';
 import { SignIn } from './views/sign-in.tsx';
+import { Usage } from './views/usage.tsx';
 
 /** Unset until the service has said who the session's token stands for. */
 const knownCaller = signal<Caller | undefined>(undefined);
@@ -63,6 +65,8 @@ function View({ view, id }: Route) {
   if (view === '') return <Overview />;
   if (view === 'clusters') return id ? <ClusterPage id={id} /> : <Clusters />;
   if (view === 'operations') return id ? <OperationPage id={id} /> : <Operations />;
+  if (view === 'usage') return <Usage />;
+  if (view === 'leftovers') return <Leftovers />;
   return (
     <Notice tone="idle" title="There is no such page">
       <a href={linkTo('')}>Go to the overview</a>

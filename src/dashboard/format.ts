@@ -1,3 +1,5 @@
+import type { Cluster } from './data/api.ts';
+
 const UNITS = [
   ['d', 86_400],
   ['h', 3600],
@@ -26,6 +28,17 @@ export const formatPercent = (share: number): string => `${Math.floor(share * 10
 
 export const formatCount = (count: number): string => count.toLocaleString('en-US');
 
+/** Three figures, and more only before the point, so that a small amount beside a large one is not nothing. */
+const significant = (amount: number) =>
+  amount.toLocaleString('en-US', amount < 100 ? { maximumSignificantDigits: 3 } : { maximumFractionDigits: 0 });
+
+export const formatHours = (hours: number): string => `${significant(hours)} h`;
+
+export const formatDollars = (dollars: number): string =>
+  dollars > 0 && dollars < 0.005
+    ? 'under $0.01'
+    : dollars.toLocaleString('en-US', { style: 'currency', currency: 'USD' });
+
 export const counted = (count: number, noun: string): string =>
   `${formatCount(count)} ${noun}${count === 1 ? '' : 's'}`;
 
@@ -42,3 +55,10 @@ export const formatSecond = clock({ timeStyle: 'medium' });
 export const formatMoment = clock({ dateStyle: 'medium', timeStyle: 'medium' });
 
 export const msBetween = (from: string, to: string): number => Date.parse(to) - Date.parse(from);
+
+export function describePool(pool: NonNullable<Cluster['nodePools']>[number]): string {
+  const { nodeCount, maxNodes, machineType, spot, accelerators = [] } = pool;
+  const count = maxNodes > nodeCount ? `${nodeCount} to ${maxNodes}` : nodeCount;
+  const gpus = accelerators.map(({ type, count }) => ` with ${count} × ${type}`).join('');
+  return `${count} × ${spot ? 'spot ' : ''}${machineType}${gpus} per zone`;
+}

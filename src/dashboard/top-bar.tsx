@@ -10,7 +10,7 @@ import { Icon } from './parts/icon.tsx';
 import { Status } from './parts/status.tsx';
 import { toggleTheme } from './theme.ts';
 
-const TABS = { '': 'Overview', clusters: 'Clusters', operations: 'Operations' };
+const TABS = { '': 'Overview', clusters: 'Clusters', operations: 'Operations', usage: 'Usage', leftovers: 'Leftovers' };
 
 export const TopBar = ({ children }: { children?: ComponentChildren }) => (
   <header class="top-bar">
@@ -101,7 +101,7 @@ function Search() {
         type="search"
         name="text"
         aria-label="Find"
-        placeholder="Find by name or id"
+        placeholder="Name, id, label or note"
         autocomplete="off"
       />
       <kbd>/</kbd>

@@ -27,7 +27,13 @@ const Warning = Type.Object(
 );
 export type Warning = Static<typeof Warning>;
 
-const SentPool = Type.Object(
+const ClaimedBy = Type.Object(
+  { clusterId: Type.String(), name: Type.String(), team: Type.String() },
+  { title: 'ClaimedBy', description: 'The cluster that a claimed warm cluster goes on as.' },
+);
+export type ClaimedBy = Static<typeof ClaimedBy>;
+
+export const SentPool = Type.Object(
   {
     name: Type.String(),
     machineType: Type.String(),
@@ -94,6 +100,7 @@ export const Cluster = Type.Object(
     expiresAt: Type.Optional(Time('When it will be deleted, unless it is extended.')),
     deletedAt: Type.Optional(Time('When GKE confirmed it gone.')),
     deleteReason: Type.Optional(DeleteReason),
+    claimedBy: Type.Optional(ClaimedBy),
     error: Type.Optional(Failure),
     warnings: Type.Optional(Type.Array(Warning, { description: 'Left out when there are none.' })),
     sync: Type.Optional(Sync),
@@ -104,12 +111,12 @@ export const Cluster = Type.Object(
     description: 'A cluster that a caller asked for.',
     example: {
       id: 'cl_01q3f8m2k07c9d4vxh6n5bt1r9',
-      name: 'fix/flaky-test',
+      name: 'pr-42',
       team: 'ci',
       labels: { suite: 'e2e' },
       annotations: {},
       state: 'READY',
-      gke: { project: 'acme-ci', location: 'us-central1-a', name: 'fix-flaky-test-k3x9q7mw' },
+      gke: { project: 'acme-ci', location: 'us-central1-a', name: 'pr-42-k3x9q7mw' },
       version: '1.34.1-gke.100',
       endpoint: '203.0.113.7',
       nodeCount: 1,

@@ -1,4 +1,5 @@
 import { type Static, Type } from 'typebox';
+import { SentPool } from './cluster.ts';
 import { Cost } from './cost.ts';
 import { Duration } from './duration.ts';
 import { Closed, Enum, Formed, FreeForm, Location, Project, Slug, Text, TextMap } from './fields.ts';
@@ -137,7 +138,7 @@ export const CreateRequest = Closed(
     title: 'CreateRequest',
     description:
       "A cluster to create. It beats the service's configured defaults: maps merge, and lists replace. So `nodePools` replaces the default pools, while `defaultPool` changes only the fields that it names, in the first of them.",
-    example: { name: 'fix/flaky-test', locations: ['us-central1-a', 'us-east1-b'], ttl: '1h' },
+    example: { name: 'pr-42', locations: ['us-central1-a', 'us-east1-b'], ttl: '1h' },
   },
 );
 export type CreateRequest = Static<typeof CreateRequest>;
@@ -146,6 +147,9 @@ export const CreatePreview = Type.Object(
   {
     parent: Text('The project and the first location.', 'projects/acme-ci/locations/us-central1-a'),
     cluster: FreeForm("GKE's v1 Cluster. A real attempt has another name suffix and `slipway-attempt` label."),
+    locations: Type.Optional(Type.Array(Type.String(), { description: 'Where it may be made, best first.' })),
+    nodePools: Type.Optional(Type.Array(SentPool, { description: 'Empty for Autopilot.' })),
+    ttl: Type.Optional(Duration('How long it would live once it is ready.', '2h')),
     cost: Type.Optional(Cost),
     droppedDefaults: Type.Optional(
       Type.Array(Type.String({ example: 'nodePools[0].spot' }), {

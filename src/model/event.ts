@@ -45,7 +45,7 @@ export const Event = Type.Object(
     id: Text('A whole number that rises in the order that events were committed.', '42'),
     at: Time('When it happened.'),
     type: EventType,
-    message: Text('What happened, in words.', 'Trying us-central1-a as fix-flaky-test-k3x9q7mw'),
+    message: Text('What happened, in words.', 'Trying us-central1-a as pr-42-k3x9q7mw'),
     clusterId: Type.Optional(Type.String()),
     operationId: Type.Optional(Type.String()),
     actor: Type.Optional(Text("Who asked. Left out for Slipway's own doings.")),

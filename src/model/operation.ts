@@ -29,6 +29,14 @@ const Attempt = Type.Object(
 );
 export type Attempt = Static<typeof Attempt>;
 
+const HeldBy = Type.Object(
+  {
+    limit: OpenEnum(['TEAM', 'PROJECT', 'QUOTA', 'BUDGET', 'SUBNET'], 'Which kind of limit.'),
+    project: Text('The project that the create is for.'),
+  },
+  { title: 'HeldBy', description: "What holds back a create's next attempt. `message` has the details." },
+);
+
 export const Operation = Type.Object(
   {
     id: Type.String(),
@@ -44,6 +52,8 @@ export const Operation = Type.Object(
     progress: Type.Optional(Type.Number({ description: 'From 0 to 1, and never falling.' })),
     createdAt: Time('When it was accepted.'),
     startedAt: Type.Optional(Time('When it left the queue.')),
+    startBy: Type.Optional(Time('While it is queued: when it times out unless it has started.')),
+    heldBy: Type.Optional(HeldBy),
     deadline: Time('When it times out.'),
     endedAt: Type.Optional(Time('When it ended.')),
     attempts: Type.Array(Attempt, { description: "A create's attempts, oldest first." }),
@@ -53,6 +63,9 @@ export const Operation = Type.Object(
         description:
           "The API server's warnings about what was applied or patched: the first 20, and a count of the rest.",
       }),
+    ),
+    notes: Type.Optional(
+      Type.Array(Type.String(), { description: 'Why a create passed over a location, or got no warm cluster.' }),
     ),
     error: Type.Optional(Failure),
   },
@@ -65,7 +78,7 @@ export const Operation = Type.Object(
       state: 'RUNNING',
       done: false,
       clusterId: 'cl_01q3f8m2k07c9d4vxh6n5bt1r9',
-      clusterName: 'fix/flaky-test',
+      clusterName: 'pr-42',
       team: 'ci',
       createdBy: 'prow',
       message: 'Waiting for GKE: health-checking',
@@ -76,7 +89,7 @@ export const Operation = Type.Object(
       attempts: [
         {
           location: 'us-central1-a',
-          gkeName: 'fix-flaky-test-k3x9q7mw',
+          gkeName: 'pr-42-k3x9q7mw',
           cause: 'FIRST',
           startedAt: '2030-01-01T12:00:00.010Z',
         },

@@ -5,7 +5,7 @@
 //
 // The store is the authority on what is wanted, and GKE on what exists. These records are stored as JSON, so renaming
 // a field or changing its meaning needs a migration.
-import type { ClusterState, DeleteReason, Warning } from './cluster.ts';
+import type { ClaimedBy, ClusterState, DeleteReason, Warning } from './cluster.ts';
 import type { EventType } from './event.ts';
 import type { Failure, GkeAnswer } from './failure.ts';
 import type { Nodes, SentPool } from './nodes.ts';
@@ -58,6 +58,7 @@ export type ClusterRecord = Ownership & {
   expiresAt?: number;
   deletedAt?: number;
   deleteReason?: DeleteReason;
+  claimedBy?: ClaimedBy;
   error?: Failure;
   warnings?: Warning[] | undefined;
   sync: SyncState;
@@ -242,6 +243,8 @@ export interface OperationRecord {
   objects: ObjectStatus[];
   /** The API server's, about what was applied or patched. */
   warnings?: string[];
+  /** Why Slipway chose as it did, for people. */
+  notes?: string[];
   error?: Failure;
   heldBy?: Limit;
   /** How far its work inside the cluster has come. Unset if it has none. */

@@ -23,6 +23,8 @@ const CreateFigures = Type.Object(
 );
 export type CreateFigures = Static<typeof CreateFigures>;
 
+const LastAt = Type.Optional(Time('The start of the latest hour or minute that had one.'));
+
 export const Summary = Type.Object(
   {
     window: SummaryWindow,
@@ -54,8 +56,22 @@ export const Summary = Type.Object(
     series: Type.Array(CreateFigures, { description: 'The same for each hour or minute, oldest first.' }),
     failures: Type.Array(
       Type.Object(
-        { code: Type.String(), location: Type.Optional(Type.String()), count: Type.Integer() },
+        { code: Type.String(), location: Type.Optional(Type.String()), count: Type.Integer(), lastAt: LastAt },
         { title: 'FailureCount', description: 'Failures in creates, those that a fallback made good included.' },
+      ),
+    ),
+    slowLocations: Type.Optional(
+      Type.Array(
+        Type.Object(
+          { location: Type.String(), count: Type.Integer(), lastAt: LastAt },
+          { title: 'SlowLocation', description: 'Attempts that a later hedge overtook.' },
+        ),
+      ),
+    ),
+    vanished: Type.Optional(
+      Type.Object(
+        { count: Type.Integer(), lastAt: LastAt },
+        { title: 'VanishedCount', description: 'Clusters that something else deleted. Left out when none were.' },
       ),
     ),
     clusterHours: Type.Array(
@@ -102,6 +118,7 @@ export const WarmPool = Type.Object(
         description: 'How long its clusters waited in those hours. One that left unclaimed counts from its start.',
       }),
     ),
+    claimable: Type.Optional(Type.Boolean({ description: "Whether the caller's team may claim from it." })),
     ready: Count('Clusters ready to claim.'),
     provisioning: Count('Clusters being made.'),
     error: Type.Optional(Failure),

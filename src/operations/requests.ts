@@ -27,13 +27,17 @@ interface OperationQuery extends PageRequest {
   kind?: OperationKind;
   clusterId?: string;
   team?: string;
+  orderBy?: 'createdAt' | 'endedAt';
 }
 
-export function listOperations({ store }: Uses<'store'>, caller: Caller, query: OperationQuery) {
+export async function listOperations({ store }: Uses<'store'>, caller: Caller, query: OperationQuery) {
   const { state, done, kind, clusterId } = query;
   const possible = [...(done === true ? [] : OPEN_STATES), ...(done === false ? [] : END_STATES)];
   const states = (state ?? done) === undefined ? undefined : possible.filter((each) => state?.includes(each) ?? true);
-  return pageOf(store.listOperations, { states, kind, clusterId, team: teamFilter(caller, query.team) }, query);
+  const filter = { states, kind, clusterId, team: teamFilter(caller, query.team) };
+  if (query.orderBy !== 'endedAt') return pageOf(store.listOperations, filter, query);
+  const { items, nextPageToken } = await pageOf(store.listEndedOperations, filter, query);
+  return { items: items.map(({ operation }) => operation), nextPageToken };
 }
 
 export async function cancelOperation(uses: Uses<'store'>, requester: Requester, id: string): Promise<OperationRecord> {

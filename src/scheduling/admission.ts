@@ -1,6 +1,7 @@
 // The ways that a waiting create gets an attempt. Limits are checked again under a lock, since other projects'
 // drivers admit for the same teams.
 
+import { explainAttempt } from '../attempts/choices.ts';
 import {
   attemptsAwaitingQuota,
   type Cooldown,
@@ -43,6 +44,7 @@ export function startAttempt(
     const { cluster, change } = draft;
     const location = wantsAttempt(draft, change.now) ? nextLocation(draft, cooldowns) : undefined;
     if (location === undefined) return undefined;
+    explainAttempt(draft, location, cooldowns);
     const id = uses.newId('at');
     return admit(uses, draft, {
       id,
@@ -98,6 +100,7 @@ export function claimAttempt(
       draft.change.requireUnderLock(`claim ${memberId}`, uses.store.feed.requireIntactHistory);
       const [attempt] = member.attempts.splice(index, 1) as [AttemptRecord];
       member.cluster.chosen = undefined;
+      member.cluster.claimedBy = { clusterId, name: draft.cluster.name, team: draft.cluster.team ?? '' };
       draft.cluster.pool = member.cluster.pool;
       startDeletion(member, 'CLAIMED');
       return admit(uses, draft, {

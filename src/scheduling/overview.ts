@@ -39,11 +39,12 @@ export async function readSummary(
   };
 }
 
-/** For a team, the pools that it may claim from. */
+/** For a user, the pools that it may claim from. */
 export async function readWarmPools(
   { store, pools, clock }: Uses<'store' | 'pools' | 'clock'>,
-  team?: string,
+  caller?: Caller,
 ): Promise<WarmPool[]> {
+  const team = caller && visibleTeam(caller);
   const members = await store.poolMembers();
   const visible = [...pools.values()].filter((pool) => team === undefined || mayClaim(pool, team));
   return Promise.all(
@@ -59,6 +60,7 @@ export async function readWarmPools(
         wanted,
         reason,
         ...(await store.poolFigures(pool.name, current, clock.now())),
+        claimable: caller && mayClaim(pool, caller.team),
         ready,
         provisioning: current.length - ready,
         ...(backoff && { error: backoff.error, retryAt: new Date(backoff.retryAt).toISOString() }),
@@ -68,7 +70,7 @@ export async function readWarmPools(
 }
 
 export async function listWarmPools(uses: Uses<'store' | 'pools' | 'clock'>, caller: Caller, query: PageRequest) {
-  const numbered = (await readWarmPools(uses, visibleTeam(caller))).map((pool, index) => ({ id: index + 1, pool }));
+  const numbered = (await readWarmPools(uses, caller)).map((pool, index) => ({ id: index + 1, pool }));
   const { items, nextPageToken } = await pageOf<(typeof numbered)[number], string>(
     async (_filter, { before = 0, limit }) => numbered.slice(before, before + limit),
     'warmPools',

@@ -59,10 +59,16 @@ export function createFigures(db: Db) {
           .where('at', '>=', from)
           .$if(team !== undefined, (rows) => rows.where('team', '=', team ?? ''))
           .select(columns)
-          .select(({ fn }) => fn.sum<number>('amount').as('amount'))
+          .select(({ fn }) => [fn.sum<number>('amount').as('amount'), fn.max('at').as('latest')])
           .groupBy(columns)
           .execute();
 
+      const countsOf = async (metric: Metric) =>
+        (await sumBy(metric, 'detail'))
+          .map(({ detail, amount, latest }) => ({ detail, count: amount, lastAt: new Date(latest).toISOString() }))
+          .sort((a, b) => b.count - a.count);
+
+      const [vanished] = await countsOf('vanished');
       const ready = await sumBy('ready', 'at', 'detail');
       const failed = await sumBy('failed', 'at', 'detail');
       const clusterMs = new Map((await sumBy('cluster_ms', 'team')).map((row) => [row.team, row.amount]));
@@ -76,12 +82,15 @@ export function createFigures(db: Db) {
       return {
         creates: createFiguresOf(from, ready, failed),
         series: starts.map((start) => createFiguresOf(start, within(start, ready), within(start, failed))),
-        failures: (await sumBy('failure', 'detail'))
-          .map(({ detail, amount }) => {
-            const [code = '', location] = detail.split(' ');
-            return { code, ...(location && { location }), count: amount };
-          })
-          .sort((a, b) => b.count - a.count),
+        failures: (await countsOf('failure')).map(({ detail, ...counted }) => {
+          const [code = '', location] = detail.split(' ');
+          return { code, ...(location && { location }), ...counted };
+        }),
+        slowLocations: (await countsOf('overtaken')).map(({ detail, ...counted }) => ({
+          location: detail,
+          ...counted,
+        })),
+        ...(vanished && { vanished: { count: vanished.count, lastAt: vanished.lastAt } }),
         clusterHours: [...clusterMs]
           .map(([name, ms]) => ({ ...(name && { team: name }), hours: rounded(ms / HOUR) }))
           .sort((a, b) => b.hours - a.hours),

@@ -1,6 +1,6 @@
 import { type RawBuilder, sql } from 'kysely';
 import type { ClusterState } from '../model/cluster.ts';
-import { OPERATION_KINDS, type OperationKind, type OperationState } from '../model/operation.ts';
+import { END_STATES, OPERATION_KINDS, type OperationKind, type OperationState } from '../model/operation.ts';
 import type { ClusterRecord, OperationRecord } from '../model/records.ts';
 import type { Db } from './database.ts';
 import { parse, parseEvent } from './tables.ts';
@@ -15,6 +15,8 @@ export interface ClusterFilter {
   labels: Label[];
   team?: string | undefined;
   project?: string | undefined;
+  search?: string | undefined;
+  createFailed?: boolean | undefined;
 }
 
 export interface OperationFilter {
@@ -35,7 +37,21 @@ const ALL_STATES: OperationState[] = ['QUEUED', 'RUNNING', 'SUCCEEDED', 'FAILED'
 /** How many of a label's or a team's newest clusters tell how common it is. */
 const SAMPLE_SIZE = 200;
 
-/** Filtered pages, newest first. Their cost follows the page's size, and not the history's. */
+function conditionsOf({ labels, search, createFailed }: ClusterFilter): RawBuilder<unknown>[] {
+  const pattern = search && `%${search.toLowerCase().replace(/[!%_]/g, '!$&')}%`;
+  return [
+    ...labels.map(
+      ([key, value]) => sql`(select value from cluster_labels where cluster_id = id and key = ${key}) = ${value}`,
+    ),
+    ...(pattern ? [sql`search_text like ${pattern} escape '!'`] : []),
+    ...(createFailed === undefined ? [] : [sql`create_failed = ${Number(createFailed)}`]),
+  ];
+}
+
+/**
+ * Filtered pages, newest first. Their cost follows the page's size, and not the history's, except that a search,
+ * `createFailed` and a count may read every cluster in the states that they name.
+ */
 export function createLists(db: Db) {
   async function spreadOf(ids: RawBuilder<unknown>) {
     const { rows } = await sql<{ count: number; oldest: string | null }>`
@@ -58,19 +74,51 @@ export function createLists(db: Db) {
   }
 
   return {
-    async listClusters({ states, labels, team, project }: ClusterFilter, page: Page<string>) {
-      const hasLabels = labels.map(
-        ([key, value]) => sql`(select value from cluster_labels where cluster_id = id and key = ${key}) = ${value}`,
-      );
+    async listClusters(filter: ClusterFilter, page: Page<string>) {
+      const { states, team, project } = filter;
+      const conditions = conditionsOf(filter);
       // Live clusters are few, so for them the state is the quick way in.
-      const lead = states.includes('DELETED') ? await leadingLabel({ states, labels, team, project }) : undefined;
+      const lead = states.includes('DELETED') ? await leadingLabel(filter) : undefined;
       const walks = [...new Set(states)].map((state) => {
         const key = { team, project, state };
-        if (!lead || state !== 'DELETED') return walk('clusters', key, page, hasLabels);
-        const isMatch = sql.join([...equalities(key), ...hasLabels], sql` and `);
+        if (!lead || state !== 'DELETED') return walk('clusters', key, page, conditions);
+        const isMatch = sql.join([...equalities(key), ...conditions], sql` and `);
         return walkLabel(lead, page, [sql`(select ${isMatch} from clusters where id = cluster_id)`]);
       });
       return (await newestRows(db, 'clusters', walks, page.limit)).map(parse<ClusterRecord>);
+    },
+
+    async countClusters(filter: ClusterFilter): Promise<number> {
+      const { states, team, project } = filter;
+      const where = [
+        sql`state in (${sql.join(['', ...states])})`,
+        ...equalities({ team, project }),
+        ...conditionsOf(filter),
+      ];
+      const { rows } = await sql<{ count: number }>`
+        select count(*) as count from clusters where ${sql.join(where, sql` and `)}`.execute(db);
+      return rows[0]?.count ?? 0;
+    },
+
+    /** The latest to end first. A place in this order is `ENDEDAT_ID`. */
+    async listEndedOperations({ states, kind, clusterId, team }: OperationFilter, { limit, before }: Page<string>) {
+      const [, endedAt, id] = /^(\d+)_(.*)$/.exec(before ?? '') ?? [];
+      const conditions = [
+        sql`ended_at is not null`,
+        ...equalities({ cluster_id: clusterId, team, kind }),
+        ...(before ? [sql`(ended_at, id) < (${Number(endedAt)}, ${id})`] : []),
+      ];
+      const pages = (states ?? END_STATES).map(
+        (state) => sql`select * from (
+          select ended_at, id, document from operations where state = ${state} and ${sql.join(conditions, sql` and `)}
+          order by ended_at desc, id desc limit ${limit}) as walk`,
+      );
+      if (pages.length === 0) return [];
+      const { rows } = await sql<{ document: string }>`
+        ${sql.join(pages, sql` union all `)} order by ended_at desc, id desc limit ${limit}`.execute(db);
+      return rows
+        .map(parse<OperationRecord>)
+        .map((operation) => ({ id: `${operation.endedAt}_${operation.id}`, operation }));
     },
 
     async listOperations({ states, kind, clusterId, team }: OperationFilter, page: Page<string>) {

@@ -11,6 +11,11 @@ export const NO_TEAM = '';
 /** In `running_since`, for an attempt that GKE has not accepted. */
 export const NOT_RUNNING = 0;
 
+const searchTextOf = ({ name, chosen, labels, annotations }: ClusterRecord) =>
+  [name, chosen?.gkeName, ...[labels, annotations].flatMap(Object.entries).map((pair) => pair.join('='))]
+    .join('\n')
+    .toLowerCase();
+
 export const clusterRow = (cluster: ClusterRecord) => ({
   id: cluster.id,
   team: cluster.team ?? NO_TEAM,
@@ -20,6 +25,8 @@ export const clusterRow = (cluster: ClusterRecord) => ({
   project: cluster.project,
   state: cluster.state,
   waits_in_pool: cluster.owner === 'pool' ? cluster.pool.name : null,
+  create_failed: Number(cluster.error !== undefined),
+  search_text: searchTextOf(cluster),
   deleted_at: cluster.deletedAt ?? null,
   document: JSON.stringify(cluster),
 });

@@ -17,7 +17,7 @@ const STEP = 1.1;
 const stepOf = (durationMs: number) => Math.round(Math.log(Math.max(1, durationMs)) / Math.log(STEP));
 export const durationOfStep = (step: number): number => STEP ** step;
 
-export type Metric = 'ready' | 'failed' | 'failure' | 'cluster_ms';
+export type Metric = 'ready' | 'failed' | 'failure' | 'overtaken' | 'vanished' | 'cluster_ms';
 
 export function periodStarts({ periodMs, periods }: (typeof WINDOWS)[SummaryWindow], now: number): number[] {
   const current = now - (now % periodMs);
@@ -43,7 +43,7 @@ export async function addTallies(db: Db, rows: Tables['tallies'][]): Promise<voi
     .execute();
 }
 
-export function talliesOf({ operations, attempts, now }: Writes): Tables['tallies'][] {
+export function talliesOf({ clusters, operations, attempts, now }: Writes): Tables['tallies'][] {
   const rows: Tables['tallies'][] = [];
   const add = (periodMs: number, at: number, team: string, metric: Metric, detail: string, amount: number) =>
     rows.push({ period_ms: periodMs, at, team, metric, detail, amount });
@@ -69,6 +69,13 @@ export function talliesOf({ operations, attempts, now }: Writes): Tables['tallie
     if (error && !tried.some((attempt) => attempt.error?.code === error.code)) {
       count(team, 'failure', `${error.code} ${tried.at(-1)?.location ?? ''}`);
     }
+    const winner = tried.findIndex((attempt) => attempt.endedAt !== undefined && !attempt.error);
+    for (const { error, location } of tried.slice(0, Math.max(0, winner))) {
+      if (error?.code === 'CANCELLED') count(team, 'overtaken', location);
+    }
+  }
+  for (const { before, after } of clusters) {
+    if (after.deleteReason === 'VANISHED' && !before?.deleteReason) count(after.team, 'vanished');
   }
   for (const { after, team } of ended(attempts)) {
     if (after.error && after.error.code !== 'CANCELLED')

@@ -298,8 +298,8 @@ t.test('the summary counts what the lists show', async (t) => {
 
 t.test('warm pools are listed in pages, and an unclaimed cluster cannot be used', async (t) => {
   const first = await api.read('/v1/warm-pools?pageSize=1');
-  t.strictSame(first.warmPools, [{ name: 'small', size: 1, ready: 1, provisioning: 0 }]);
-  t.strictSame(await api.read(`/v1/warm-pools?pageToken=${first.nextPageToken}`), {
+  t.hasStrict(first.warmPools, [{ name: 'small', size: 1, ready: 1, provisioning: 0 }]);
+  t.hasStrict(await api.read(`/v1/warm-pools?pageToken=${first.nextPageToken}`), {
     warmPools: [{ name: 'idle', size: 0, ready: 0, provisioning: 0 }],
   });
   const warm = (await api.read('/v1/clusters')).clusters.find(({ warmPool }) => warmPool);

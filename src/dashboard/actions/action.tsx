@@ -4,17 +4,20 @@ import type { Caller } from '../data/api.ts';
 import { noteChange } from '../data/changes.ts';
 import { fieldsOf } from '../parts/filters.tsx';
 import { Status } from '../parts/status.tsx';
+import { type Fields, FormContext, type Refusal, refusalOf } from './field.tsx';
 
 export const CallerContext = createContext<Caller | undefined>(undefined);
 
-export type Fields = ReturnType<typeof fieldsOf>;
+export const useMayAct = (): boolean => useContext(CallerContext)?.role !== 'viewer';
 
 interface ActionProps {
   /** The words on the button that opens the dialog. */
   label: string;
   title: string;
-  confirm: string;
+  confirm: string | ((fields: Fields) => string);
   look?: 'primary' | 'danger';
+  /** Why it can no longer be done. The button goes, and a dialog that is open says this. */
+  tooLate?: string | undefined;
   run(fields: Fields): Promise<unknown>;
   children: ComponentChildren;
 }
@@ -22,21 +25,28 @@ interface ActionProps {
 /** A button that asks before it acts. A viewer doesn't get one. */
 export function Action(props: ActionProps) {
   const [isOpen, setOpen] = useState(false);
-  if (useContext(CallerContext)?.role === 'viewer') return null;
+  if (!useMayAct()) return null;
   return (
     <>
-      <button type="button" class={props.look} onClick={() => setOpen(true)}>
-        {props.label}
-      </button>
-      {isOpen && <Dialog {...props} onClose={() => setOpen(false)} />}
+      {!props.tooLate && (
+        <button type="button" class={props.look} onClick={() => setOpen(true)}>
+          {props.label}
+        </button>
+      )}
+      {isOpen && <Dialog {...props} onDone={() => setOpen(false)} />}
     </>
   );
 }
 
-function Dialog({ title, confirm, look, run, children, onClose }: ActionProps & { onClose(): void }) {
+function Dialog({ title, confirm, look, tooLate, run, children, onDone }: ActionProps & { onDone(): void }) {
   const dialog = useRef<HTMLDialogElement>(null);
-  const [{ isSending, refusal }, setProgress] = useState<{ isSending?: boolean; refusal?: string }>({});
-  useLayoutEffect(() => dialog.current?.showModal(), []);
+  const [fields, setFields] = useState<Fields>({});
+  const [{ isSending, refusal }, setProgress] = useState<{ isSending?: boolean; refusal?: Refusal }>({});
+  // A dialog that was closed while its request was out comes back if that is refused.
+  useLayoutEffect(() => {
+    if (!isSending && !dialog.current?.open) dialog.current?.showModal();
+    dialog.current?.querySelector<HTMLElement>('[aria-invalid=true]')?.focus();
+  }, [refusal]);
 
   async function submit(form: HTMLFormElement) {
     setProgress({ isSending: true });
@@ -44,25 +54,28 @@ function Dialog({ title, confirm, look, run, children, onClose }: ActionProps & 
       await run(fieldsOf(form));
       noteChange();
       dialog.current?.close();
+      onDone();
     } catch (error) {
-      setProgress({ refusal: (error as Error).message });
+      setProgress({ refusal: refusalOf(error as Error, form) });
     }
   }
 
+  const alert = (!isSending && tooLate) || refusal?.general;
   return (
-    <dialog ref={dialog} aria-label={title} onClose={onClose}>
+    <dialog ref={dialog} aria-label={title} onClose={() => isSending || dialog.current?.open || onDone()}>
       <form
         class="form"
+        onInput={({ currentTarget }) => setFields(fieldsOf(currentTarget))}
         onSubmit={(event) => {
           event.preventDefault();
           void submit(event.currentTarget);
         }}
       >
         <h2>{title}</h2>
-        {children}
-        {refusal && (
+        <FormContext.Provider value={{ fields, refusal }}>{children}</FormContext.Provider>
+        {alert && (
           <p role="alert">
-            <Status tone="bad">{refusal}</Status>
+            <Status tone="bad">{alert}</Status>
           </p>
         )}
         {/* The harmless button comes first and so takes the focus: a stray Enter deletes nothing. */}
@@ -70,18 +83,15 @@ function Dialog({ title, confirm, look, run, children, onClose }: ActionProps & 
           <button type="button" onClick={() => dialog.current?.close()}>
             Go back
           </button>
-          <button type="submit" class={look === 'danger' ? 'primary danger' : 'primary'} disabled={isSending}>
-            {confirm}
+          <button
+            type="submit"
+            class={look === 'danger' ? 'primary danger' : 'primary'}
+            disabled={isSending || tooLate !== undefined}
+          >
+            {typeof confirm === 'string' ? confirm : confirm(fields)}
           </button>
         </div>
       </form>
     </dialog>
   );
 }
-
-export const Field = ({ label, name, hint }: { label: string; name: string; hint: string }) => (
-  <label>
-    {label}
-    <input name={name} placeholder={hint} autocomplete="off" spellcheck={false} />
-  </label>
-);

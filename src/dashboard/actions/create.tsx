@@ -1,18 +1,22 @@
-import { useEffect, useRef, useState } from 'preact/hooks';
+import { useContext, useEffect, useRef, useState } from 'preact/hooks';
 import { newIdempotencyKey } from '../../client/index.ts';
-import { api, bodyOf, type CreateRequest, type WarmPool } from '../data/api.ts';
+import { api, bodyOf, type CreatePreview, type CreateRequest, LARGEST_PAGE, type WarmPool } from '../data/api.ts';
 import { goTo } from '../data/route.ts';
-import { Action, Field, type Fields } from './action.tsx';
+import { describePool, formatDollars } from '../format.ts';
+import { Action } from './action.tsx';
+import { Field, type Fields, FormContext } from './field.tsx';
+
+const PREVIEW_AFTER_MS = 300;
 
 function requestOf({ name, ttl, warmPool, locations, version, machineType, nodeCount }: Fields): CreateRequest {
+  if (warmPool) return { name, ttl, warmPool };
   const pool = { machineType, nodeCount: nodeCount === undefined ? undefined : Number(nodeCount) };
   return {
     name,
     ttl,
-    warmPool,
     version,
     locations: locations?.split(/[\s,]+/).filter(Boolean),
-    nodePools: machineType || nodeCount ? [pool] : undefined,
+    defaultPool: machineType || nodeCount ? pool : undefined,
   };
 }
 
@@ -34,17 +38,18 @@ export function Create() {
   return (
     <Action label="Create cluster" title="Create a cluster" confirm="Create" look="primary" run={create}>
       <CreateFields />
+      <Preview />
     </Action>
   );
 }
 
 function CreateFields() {
+  const { fields } = useContext(FormContext);
   const [pools, setPools] = useState<WarmPool[]>([]);
-  const [isWarm, setWarm] = useState(false);
   useEffect(() => {
     // Without the list the form still works, and sending it reports what is wrong.
-    bodyOf(api.GET('/v1/warm-pools')).then(
-      ({ warmPools }) => setPools(warmPools),
+    bodyOf(api.GET('/v1/warm-pools', { params: { query: { pageSize: LARGEST_PAGE } } })).then(
+      ({ warmPools }) => setPools(warmPools.filter(({ claimable }) => claimable)),
       () => undefined,
     );
   }, []);
@@ -53,13 +58,13 @@ function CreateFields() {
     <>
       <p class="note">An empty field takes the service’s default.</p>
       <div class="pair">
-        <Field label="Name" name="name" hint="e.g. debug/pr-42" />
-        <Field label="Time to live" name="ttl" hint="e.g. 2h" />
+        <Field label="Name" name="name" placeholder="e.g. debug/pr-42" />
+        <Field label="Time to live" name="ttl" placeholder="e.g. 2h" />
       </div>
       {pools.length > 0 && (
         <label>
           Warm pool
-          <select name="warmPool" onChange={({ currentTarget }) => setWarm(currentTarget.value !== '')}>
+          <select name="warmPool">
             <option value="">None: build a new cluster</option>
             {pools.map(({ name, ready }) => (
               <option key={name} value={name}>
@@ -69,15 +74,42 @@ function CreateFields() {
           </select>
         </label>
       )}
-      <fieldset class="pair" disabled={isWarm}>
-        <Field label="Locations, in order" name="locations" hint="e.g. us-central1-a, us-east1-b" />
-        <Field label="Version" name="version" hint="e.g. 1.34" />
-        <Field label="Machine type" name="machineType" hint="e.g. e2-standard-4" />
-        <label>
-          Nodes per zone
-          <input name="nodeCount" type="number" min={0} placeholder="e.g. 1" />
-        </label>
+      <fieldset class="pair" disabled={fields.warmPool !== undefined}>
+        <Field label="Locations, in order" name="locations" placeholder="e.g. us-central1-a, us-east1-b" />
+        <Field label="Version" name="version" placeholder="e.g. 1.34" />
+        <Field label="Machine type" name="machineType" placeholder="e.g. e2-standard-4" />
+        <Field label="Nodes per zone" name="nodeCount" type="number" min={0} placeholder="e.g. 1" />
       </fieldset>
     </>
+  );
+}
+
+function describePreview({ nodePools = [], locations = [], ttl, cost }: CreatePreview): string {
+  const nodes = nodePools.map(describePool).join(' and ') || 'An Autopilot cluster';
+  const price = cost?.hourly === undefined ? 'Its price is not known.' : `About ${formatDollars(cost.hourly)} an hour.`;
+  return `${nodes} in ${locations.join(' or else ')}, for ${ttl}. ${price}`;
+}
+
+function Preview() {
+  const body = requestOf(useContext(FormContext).fields);
+  const [words, setWords] = useState('…');
+  useEffect(() => {
+    let isCurrent = true;
+    const timer = setTimeout(async () => {
+      const found = await bodyOf(api.POST('/v1/clusters/preview', { body })).then(
+        describePreview,
+        () => 'Nothing yet. Press Create to see why.',
+      );
+      if (isCurrent) setWords(found);
+    }, PREVIEW_AFTER_MS);
+    return () => {
+      isCurrent = false;
+      clearTimeout(timer);
+    };
+  }, [JSON.stringify(body)]);
+  return (
+    <p class="preview" role="status" aria-label="Preview">
+      <span class="note">This makes</span> {words}
+    </p>
   );
 }

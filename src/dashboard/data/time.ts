@@ -14,8 +14,10 @@ export function noteServerTime(date: string | null): void {
   skewMs = Math.abs(differenceMs) > LEAST_SKEW_MS ? differenceMs : 0;
 }
 
+export const serverTime = (): number => Date.now() + skewMs;
+
 /** The time, and a new render each second. */
 export function useNow(): number {
   void second.value;
-  return Date.now() + skewMs;
+  return serverTime();
 }

@@ -1,7 +1,7 @@
 // The columns that several tables share.
 import type { Cluster, Operation } from '../data/api.ts';
-import { linkTo } from '../data/route.ts';
 import { formatElapsed, inWords, msBetween } from '../format.ts';
+import { NameLink } from './name.tsx';
 import { Meter, State } from './status.tsx';
 import type { Column } from './table.tsx';
 import { Age, Ago, TimeLeft } from './times.tsx';
@@ -9,12 +9,6 @@ import { Age, Ago, TimeLeft } from './times.tsx';
 export const kindOf = ({ kind }: Operation): string => inWords(kind.replace(/_(CLUSTER|OBJECT)$/, ''));
 
 export const hasTimeLeft = ({ state }: Cluster): boolean => state === 'READY' || state === 'FAILED';
-
-const NameLink = ({ path, name }: { path: string; name: string }) => (
-  <a class="name" href={linkTo(path)} title={name}>
-    {name}
-  </a>
-);
 
 const team: Column<{ team?: string }> = {
   title: 'Team',
@@ -26,15 +20,14 @@ export const OPERATION = {
   team,
   cluster: {
     title: 'Cluster',
-    width: 13,
+    width: 15,
     cell: ({ id, clusterId, clusterName = id }) => (
       <NameLink path={clusterId ? `clusters/${clusterId}` : `operations/${id}`} name={clusterName} />
     ),
   },
   kind: { title: 'Kind', width: 4.75, cell: kindOf },
   state: { title: 'State', width: 8, cell: ({ state }) => <State of={state} /> },
-  message: { title: 'Status', cell: ({ message }) => message },
-  code: { title: 'Error', width: 11.5, cell: ({ error }) => error && <code class="code">{error.code}</code> },
+  message: { title: 'Status', look: 'wrapped', cell: ({ message }) => message },
   progress: {
     title: 'Progress',
     width: 8,
@@ -59,7 +52,7 @@ export const OPERATION = {
     title: 'Deadline in',
     width: 6.75,
     look: 'number',
-    cell: ({ done, deadline }) => (done ? undefined : <TimeLeft until={deadline} />),
+    cell: ({ done, deadline, startBy = deadline }) => (done ? undefined : <TimeLeft until={startBy} />),
   },
 } satisfies Record<string, Column<Operation>>;
 
@@ -68,6 +61,7 @@ export const CLUSTER = {
   name: { title: 'Cluster', cell: ({ id, name }) => <NameLink path={`clusters/${id}`} name={name} /> },
   state: { title: 'State', width: 9, cell: ({ state }) => <State of={state} /> },
   location: { title: 'Location', width: 8.5, cell: ({ gke }) => gke?.location },
+  createdBy: { title: 'Asked by', width: 9, cell: ({ createdBy }) => createdBy },
   nodes: { title: 'Nodes', width: 4.5, look: 'number', cell: ({ nodeCount }) => nodeCount },
   created: { title: 'Created', width: 6.25, look: 'number', cell: ({ createdAt }) => <Ago at={createdAt} /> },
   timeLeft: {

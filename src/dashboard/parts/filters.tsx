@@ -2,16 +2,25 @@ import type { ComponentChildren } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import { goTo, linkTo, useRoute } from '../data/route.ts';
 
+interface ChoiceProps {
+  label: string;
+  name: string;
+  options: [string, string][];
+  /** Another parameter, which overrules this one while it is set. */
+  instead?: string;
+}
+
 /** A choice that is kept in the URL. The option with the empty value is the default. */
-export function Choice({ label, name, options }: { label: string; name: string; options: [string, string][] }) {
+export function Choice({ label, name, options, instead = name }: ChoiceProps) {
   const { view, query } = useRoute();
+  const isOverruled = instead !== name && query[instead] !== undefined;
   return (
     <nav class="choice" aria-label={label}>
       {options.map(([value, words]) => (
         <a
           key={value}
-          href={linkTo(view, { ...query, page: undefined, [name]: value })}
-          aria-current={value === (query[name] ?? '')}
+          href={linkTo(view, { ...query, page: undefined, [instead]: undefined, [name]: value })}
+          aria-current={!isOverruled && value === (query[name] ?? '')}
         >
           {words}
         </a>

@@ -10,6 +10,7 @@ const TONE_OF_STATE: Record<string, Tone> = {
   DELETING: 'waiting',
   SUCCEEDED: 'good',
   READY: 'good',
+  FOUND: 'warn',
   FAILED: 'bad',
   TIMED_OUT: 'bad',
 };

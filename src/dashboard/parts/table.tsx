@@ -17,14 +17,14 @@ interface TableProps<Row> {
   empty: string;
 }
 
-const LEAST_SHARED_WIDTH = 8;
+const LEAST_SHARED_WIDTH = 11;
 
 export function Table<Row>({ rows, columns, keyOf, empty }: TableProps<Row>) {
   if (rows.length === 0) return <Empty>{empty}</Empty>;
   const leastWidth = columns.reduce((sum, { width = LEAST_SHARED_WIDTH }) => sum + width, 0);
   return (
     <div class="table">
-      <table style={{ minWidth: `${leastWidth}rem` }}>
+      <table style={{ '--least-width': `${leastWidth}rem` }}>
         <thead>
           <tr>
             {columns.map(({ title, width, look }) => (
@@ -40,7 +40,12 @@ export function Table<Row>({ rows, columns, keyOf, empty }: TableProps<Row>) {
               {columns.map(({ title, cell, look }) => {
                 const content = cell(row);
                 return (
-                  <td key={title} class={look} title={!look && typeof content === 'string' ? content : undefined}>
+                  <td
+                    key={title}
+                    class={look}
+                    data-title={content === undefined ? undefined : title}
+                    title={!look && typeof content === 'string' ? content : undefined}
+                  >
                     {content ?? <span class="note">–</span>}
                   </td>
                 );

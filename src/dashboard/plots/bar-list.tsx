@@ -22,7 +22,7 @@ export function BarList({ bars, look, format, empty }: BarListProps) {
     <ol class={`bar-list ${look}`}>
       {bars.map(({ label, detail, value }) => (
         <li key={`${label} ${detail}`}>
-          <span class="one-line" title={label}>
+          <span class="verbatim">
             {label} <span class="note">{detail}</span>
           </span>
           <span>{format(value)}</span>

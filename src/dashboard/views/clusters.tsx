@@ -1,4 +1,4 @@
-import { api, bodyOf, type Cluster, LARGEST_PAGE, SERVER } from '../data/api.ts';
+import { api, bodyOf, type Cluster, SERVER } from '../data/api.ts';
 import { linkTo, type Query, useRoute } from '../data/route.ts';
 import { counted, formatCount, inWords } from '../format.ts';
 import { CLUSTER } from '../parts/columns.tsx';
@@ -23,7 +23,7 @@ const remark: Column<Cluster> = {
 };
 const labels: Column<Cluster> = {
   title: 'Labels',
-  width: 13,
+  width: 11,
   cell: ({ labels }) =>
     Object.entries(labels)
       .map((pair) => pair.join('='))
@@ -33,8 +33,8 @@ const { name, state, team, location, nodes, created, timeLeft } = CLUSTER;
 const COLUMNS = [
   name,
   state,
-  { ...team, width: 9 },
-  { ...location, width: 12 },
+  { ...team, width: 7.5 },
+  { ...location, width: 11 },
   labels,
   remark,
   nodes,
@@ -42,26 +42,16 @@ const COLUMNS = [
   timeLeft,
 ];
 
-/** The API has no search, so one reads its largest page and picks from that. */
-async function load({ state, team, label, name, page }: Query) {
-  const query = {
-    state: state === 'any' ? STATES : (state?.split(',') as Cluster['state'][] | undefined),
-    team,
-    label: label?.split(/[\s,]+/).filter(Boolean),
-    pageSize: name ? LARGEST_PAGE : PAGE_SIZE,
-    pageToken: page,
-  };
-  const { clusters, nextPageToken } = await bodyOf(api.GET('/v1/clusters', { params: { query } }));
-  if (!name) return { clusters, nextPageToken, summary: `${counted(clusters.length, 'cluster')}, newest first` };
+/** A failed create's cluster is deleted unless it was to be kept, so Failed looks in every state. */
+function statesOf(tab: string | undefined) {
+  if (tab === 'FAILED') return { state: STATES, createFailed: true };
+  return { state: tab === 'any' ? STATES : (tab?.split(',') as Cluster['state'][] | undefined) };
+}
 
-  const isMatch = (text?: string) => text?.toLowerCase().includes(name.toLowerCase());
-  const matches = clusters.filter((cluster) => isMatch(cluster.name) || isMatch(cluster.gke?.name));
-  const summary = `${formatCount(matches.length)} found in ${counted(clusters.length, 'cluster')}`;
-  return {
-    clusters: matches,
-    nextPageToken,
-    summary: nextPageToken ? `${summary}. Older ones are on the next page.` : summary,
-  };
+function load({ state, team, label, name: search, page: pageToken }: Query) {
+  const filter = { ...statesOf(state), team, search, label: label?.split(/[\s,]+/).filter(Boolean) };
+  const query = { ...filter, pageSize: PAGE_SIZE, pageToken, withTotal: true };
+  return bodyOf(api.GET('/v1/clusters', { params: { query } }));
 }
 
 export function Clusters() {
@@ -73,19 +63,22 @@ export function Clusters() {
         <h1>Clusters</h1>
         <Choice label="State" name="state" options={STATE_OPTIONS} />
         <Filters>
-          <input name="name" aria-label="Name" placeholder="Name" />
+          <input name="name" aria-label="Search" placeholder="Any text" />
           <input name="team" aria-label="Team" placeholder="Team" />
           <input name="label" aria-label="Labels" placeholder="label=value" />
         </Filters>
       </div>
       <Live source={{ key: linkTo(view, query), load: () => load(query) }}>
-        {({ clusters, nextPageToken, summary }) =>
+        {({ clusters, nextPageToken, total = 0 }) =>
           clusters.length === 0 && !isFiltered ? (
             <NoClusters />
           ) : (
             <section class="panel" aria-label="Clusters">
               <Table rows={clusters} keyOf={byId} columns={COLUMNS} empty="No cluster matches these filters." />
-              <Pager summary={summary} next={nextPageToken} />
+              <Pager
+                summary={`${formatCount(clusters.length)} of ${counted(total, 'cluster')}, newest first`}
+                next={nextPageToken}
+              />
             </section>
           )
         }

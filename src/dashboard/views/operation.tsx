@@ -1,4 +1,4 @@
-import { Cancel } from '../actions/change.tsx';
+import { Cancel } from '../actions/end.tsx';
 import { api, bodyOf } from '../data/api.ts';
 import { linkTo } from '../data/route.ts';
 import { kindOf } from '../parts/columns.tsx';

@@ -18,7 +18,7 @@ const STATE_OPTIONS: [string, string][] = [
 ];
 
 const { cluster, team, kind, state, message, took, accepted, deadline } = OPERATION;
-const COLUMNS = [{ ...cluster, width: 15 }, team, kind, state, message, took, accepted, deadline];
+const COLUMNS = [{ ...cluster, width: 20 }, team, kind, state, message, took, accepted, deadline];
 
 function load({ state, kind, team, page }: Query) {
   const query = {
@@ -61,7 +61,10 @@ export function Operations() {
         {({ operations, nextPageToken }) => (
           <section class="panel" aria-label="Operations">
             <Table rows={operations} keyOf={byId} columns={COLUMNS} empty={empty} />
-            <Pager summary={`${counted(operations.length, 'operation')}, newest first`} next={nextPageToken} />
+            <Pager
+              summary={`${counted(operations.length, 'operation')} on this page, newest first`}
+              next={nextPageToken}
+            />
           </section>
         )}
       </Live>

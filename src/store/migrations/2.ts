@@ -14,7 +14,10 @@ export const schema = (id: string): string => `
     create table pool_demand (pool text primary key, document text not null);
     create index attempts_by_end on attempts (project, running_since) where state = 'GONE';
     create index operations_open_by_cluster on operations (cluster_id, id) where ended_at is null;
+    create index operations_by_state_and_end on operations (state, ended_at, id) where ended_at is not null;
 
+    alter table clusters add column create_failed integer not null default 0;
+    alter table clusters add column search_text text not null default '';
     alter table attempts add column max_cpus bigint not null default 0;
     alter table attempts add column max_gpus bigint not null default 0;
     drop index attempts_not_gone;
@@ -83,11 +86,17 @@ export async function rewriteRows(db: Db): Promise<void> {
 
 const parseAll = (rows: { document: string }[]): Old[] => rows.map(({ document }) => JSON.parse(document));
 
-async function replace(db: Db, table: string, records: Old[]) {
+async function replace(
+  db: Db,
+  table: string,
+  records: Old[],
+  column = 'document',
+  textOf: (record: Old) => string = JSON.stringify,
+) {
   for (let from = 0; from < records.length; from += BATCH) {
-    const values = records.slice(from, from + BATCH).map((record) => sql`(${record.id}, ${JSON.stringify(record)})`);
-    await sql`with rewritten (record_id, document) as (values ${sql.join(values)})
-      update ${sql.table(table)} set document = rewritten.document from rewritten where id = record_id`.execute(db);
+    const values = records.slice(from, from + BATCH).map((record) => sql`(${record.id}, ${textOf(record)})`);
+    await sql`with rewritten (record_id, content) as (values ${sql.join(values)})
+      update ${sql.table(table)} set ${sql.ref(column)} = content from rewritten where id = record_id`.execute(db);
   }
 }
 
@@ -106,7 +115,15 @@ async function rewriteClusters(db: Db, clusters: Old[]) {
   for (const attempt of upgradedAttempts) meterIfGone(upgraded.get(attempt.clusterId), attempt);
   await replace(db, 'clusters', [...upgraded.values()]);
   await replace(db, 'attempts', upgradedAttempts);
+  await replace(db, 'clusters', clusters, 'search_text', searchTextOf);
+  const failed = clusters.filter(({ error }) => error).map(({ id }) => id);
+  if (failed.length > 0) await db.updateTable('clusters').set({ create_failed: 1 }).where('id', 'in', failed).execute();
 }
+
+const searchTextOf = ({ name, chosen, labels, annotations }: Old) =>
+  [name, chosen?.gkeName, ...[labels, annotations].flatMap(Object.entries).map((pair) => pair.join('='))]
+    .join('\n')
+    .toLowerCase();
 
 const startOfRun = ({ acceptedAt, startedAt, goneAt = 0 }: Old) => Math.max(acceptedAt, startedAt, goneAt);
 

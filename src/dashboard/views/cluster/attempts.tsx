@@ -51,6 +51,13 @@ export function Attempts({ create, events }: { create: Operation; events: Event[
           ))}
         </ol>
       </div>
+      {create.notes && (
+        <ul class="notes" aria-label="Slipway’s choices">
+          {create.notes.map((note) => (
+            <li key={note}>{note}</li>
+          ))}
+        </ul>
+      )}
     </Panel>
   );
 }

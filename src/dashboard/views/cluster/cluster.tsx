@@ -1,58 +1,66 @@
-import { Cancel, Delete, Extend } from '../../actions/change.tsx';
-import { api, bodyOf } from '../../data/api.ts';
-import { FailureReport } from '../../parts/failure.tsx';
+import { Cancel, Delete } from '../../actions/end.tsx';
+import { Extend } from '../../actions/extend.tsx';
+import { api, bodyOf, LARGEST_PAGE } from '../../data/api.ts';
 import { Live } from '../../parts/live.tsx';
+import { Panel } from '../../parts/panel.tsx';
 import { State } from '../../parts/status.tsx';
+import { LeftoverTable } from '../leftovers.tsx';
 import { Attempts } from './attempts.tsx';
+import { Connect } from './connect.tsx';
 import { Details } from './details.tsx';
-import { Events, OperationsPanel, Outcome, readEvents } from './history.tsx';
+import { Events, OperationsPanel, readEvents } from './history.tsx';
+import { Holders, readHolders } from './holders.tsx';
 import { Objects } from './objects.tsx';
+import { Standing } from './standing.tsx';
 
 async function load(clusterId: string) {
   const operationsOf = (kind?: 'CREATE_CLUSTER') =>
     bodyOf(api.GET('/v1/operations', { params: { query: { clusterId, kind } } }));
-  const [cluster, { operations, nextPageToken }, history] = await Promise.all([
+  const [cluster, { operations, nextPageToken }, history, { leftovers }] = await Promise.all([
     bodyOf(api.GET('/v1/clusters/{cluster}', { params: { path: { cluster: clusterId } } })),
     operationsOf(),
     readEvents({ clusterId }),
+    bodyOf(api.GET('/v1/leftovers', { params: { query: { clusterId, pageSize: LARGEST_PAGE } } })),
   ]);
   const oldest = nextPageToken ? (await operationsOf('CREATE_CLUSTER')).operations : operations;
   const create = oldest.find(({ kind }) => kind === 'CREATE_CLUSTER');
-  return { cluster, create, operations, hasOlderOperations: nextPageToken !== undefined, history };
+  const holders = create && (await readHolders(create));
+  return { cluster, create, operations, hasOlderOperations: nextPageToken !== undefined, history, holders, leftovers };
 }
 
 export const ClusterPage = ({ id }: { id: string }) => (
   <Live source={{ key: id, load: () => load(id), isBusy: ({ operations }) => operations.some(({ done }) => !done) }}>
-    {({ cluster, create, operations, hasOlderOperations, history }) => {
-      const [latest] = operations;
-      const createError = cluster.error ?? create?.error;
-      return (
-        <>
-          <div class="toolbar">
-            <h1>{cluster.name}</h1>
-            <State of={cluster.state} />
-            <div class="buttons">
-              {operations.map((operation) => (
-                <Cancel key={operation.id} operation={operation} />
-              ))}
-              <Extend cluster={cluster} />
-              <Delete cluster={cluster} />
-            </div>
+    {({ cluster, create, operations, hasOlderOperations, history, holders, leftovers }) => (
+      <>
+        <div class="toolbar">
+          <h1>{cluster.name}</h1>
+          <State of={cluster.state} />
+          <div class="buttons">
+            {operations.map((operation) => (
+              <Cancel key={operation.id} operation={operation} />
+            ))}
+            <Extend cluster={cluster} />
+            <Delete cluster={cluster} />
           </div>
-          {createError && <FailureReport title="The create did not succeed" failure={createError} />}
-          {latest && !(latest.id === create?.id && createError) && <Outcome operation={latest} />}
-          {cluster.sync?.error && <FailureReport title="The last sync failed" failure={cluster.sync.error} />}
-          <div class="columns">
-            <div class="stack">
-              {create && <Attempts create={create} events={history.events} />}
-              <Objects operations={operations} />
-              <OperationsPanel operations={operations} hasOlder={hasOlderOperations} />
-              <Events {...history} />
-            </div>
-            <Details cluster={cluster} create={create} />
+        </div>
+        <Standing cluster={cluster} create={create} latest={operations[0]} />
+        <div class="columns">
+          <div class="stack">
+            <Connect cluster={cluster} />
+            {holders && <Holders holders={holders} />}
+            {create && <Attempts create={create} events={history.events} />}
+            <Objects operations={operations} />
+            {leftovers.length > 0 && (
+              <Panel title="Leftovers" note="what outlived it in Compute Engine">
+                <LeftoverTable leftovers={leftovers} />
+              </Panel>
+            )}
+            <OperationsPanel operations={operations} hasOlder={hasOlderOperations} />
+            <Events {...history} />
           </div>
-        </>
-      );
-    }}
+          <Details cluster={cluster} create={create} />
+        </div>
+      </>
+    )}
   </Live>
 );

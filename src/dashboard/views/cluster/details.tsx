@@ -1,6 +1,6 @@
 import type { ComponentChildren } from 'preact';
 import type { Cluster, Operation } from '../../data/api.ts';
-import { formatMoment, inWords } from '../../format.ts';
+import { describePool, formatDollars, formatMoment, inWords } from '../../format.ts';
 import { hasTimeLeft } from '../../parts/columns.tsx';
 import { Panel } from '../../parts/panel.tsx';
 import { TimeLeft } from '../../parts/times.tsx';
@@ -24,18 +24,29 @@ function Facts({ title, facts }: { title: string; facts: Record<string, Componen
 
 const moment = (time: string | undefined) => time && formatMoment(time);
 
+const dollars = (amount: number | undefined) => (amount === undefined ? undefined : formatDollars(amount));
+
 export function Details({ cluster, create }: { cluster: Cluster; create: Operation | undefined }) {
-  const { gke, sync, expiresAt, deleteReason } = cluster;
+  const { gke, sync, cost, nodePools, expiresAt, deleteReason } = cluster;
   const general = {
     'Time left': expiresAt && hasTimeLeft(cluster) ? <TimeLeft until={expiresAt} /> : undefined,
     Team: cluster.team,
-    'Warm pool': cluster.warmPool,
     Created: moment(cluster.createdAt),
     Ready: moment(cluster.readyAt),
     Deleted: moment(cluster.deletedAt),
     'Delete reason': deleteReason && inWords(deleteReason),
     'Cluster id': <code>{cluster.id}</code>,
     'Create id': create && <code>{create.id}</code>,
+  };
+  const askedFor = {
+    By: cluster.createdBy,
+    'Warm pool': cluster.warmPool,
+    Locations: cluster.locations?.join(', ') || undefined,
+    Nodes: nodePools?.map(describePool).join('\n') || undefined,
+  };
+  const estimate = {
+    'An hour': dollars(cost?.hourly),
+    [cluster.deletedAt ? 'In all' : 'So far']: dollars(cost?.total),
   };
   const inGke = {
     Project: gke?.project,
@@ -55,6 +66,8 @@ export function Details({ cluster, create }: { cluster: Cluster; create: Operati
   return (
     <div class="stack">
       <Facts title="Details" facts={general} />
+      <Facts title="Asked for" facts={askedFor} />
+      <Facts title="Estimated cost" facts={estimate} />
       <Facts title="In GKE" facts={inGke} />
       <Facts title="Sync" facts={syncing ?? {}} />
       <Facts title="Labels" facts={cluster.labels} />

@@ -23,7 +23,7 @@ export interface Lane {
   toMs: number;
   /** For an attempt that didn't win: until when GKE had its remains. */
   cleanup?: { toMs: number; isDone: boolean };
-  /** Why it didn't win, unless that is the create's own error, which the page has already given. */
+  /** Why it didn't win, unless that is the create's own error, which the page has already given, and how GKE ended it. */
   why?: string;
 }
 
@@ -48,6 +48,14 @@ export function lanesOf(create: Operation, events: Event[], now: number): Lane[]
     return error && find('ATTEMPT_DELETING') ? { toMs: offsetOf(gone?.at), isDone: gone !== undefined } : undefined;
   }
 
+  function whyOf({ gkeName, error }: Attempt) {
+    const isLate = ({ type, message }: Event) => type === 'ATTEMPT_FAILED' && message.startsWith(gkeName);
+    const wasGivenUp = error?.code === 'CANCELLED' || error?.code === 'TIMEOUT';
+    const late = wasGivenUp ? events.find(isLate)?.message : undefined;
+    const own = error?.message === create.error?.message ? undefined : error?.message;
+    return [own, late].filter(Boolean).join('\n') || undefined;
+  }
+
   const lanes = create.attempts.map(
     (attempt): Lane => ({
       key: attempt.gkeName,
@@ -56,7 +64,7 @@ export function lanesOf(create: Operation, events: Event[], now: number): Lane[]
       ...outcomeOf(attempt, 'Usable'),
       ...spanOf(attempt.startedAt, attempt.endedAt),
       cleanup: cleanupOf(attempt),
-      why: attempt.error?.message === create.error?.message ? undefined : attempt.error?.message,
+      why: whyOf(attempt),
     }),
   );
 

@@ -8,12 +8,16 @@ import { Age } from '../../parts/times.tsx';
 import { type Concern, concernsOf } from './health.ts';
 import type { OverviewData } from './source.ts';
 
-const TITLES = { bad: 'Provisioning is failing', warn: 'Provisioning needs attention' };
+const VERDICTS = {
+  bad: ['bad', 'Provisioning is failing'],
+  warn: ['warn', 'Provisioning needs attention'],
+  over: ['good', 'The trouble has stopped'],
+} as const;
 
 function verdictOf(concerns: Concern[], { creates }: Summary, isStale: boolean): [Tone, string, string] {
   if (isStale) return ['idle', 'Health is unknown', 'The figures below are the last that Slipway sent.'];
   const [worst] = concerns;
-  if (worst) return [worst.tone, TITLES[worst.tone], concerns.map(({ text }) => text).join(' ')];
+  if (worst) return [...VERDICTS[worst.tone], concerns.map(({ text }) => text).join(' ')];
   const ended = creates.succeeded + creates.failed;
   if (ended === 0) return ['idle', 'Provisioning is quiet', 'No create has ended in the last hour.'];
   const detail = `${formatCount(creates.succeeded)} of ${counted(ended, 'create')} succeeded in the last hour.`;
@@ -47,7 +51,10 @@ function Figures({ summary, queued, concerns }: OverviewData & { concerns: Conce
   const { window, creates, clusters, operations, pendingCleanups, oldestCleanupSince } = summary;
   const { successRate, readyP50Seconds: p50, readyP95Seconds: p95 } = creates;
   const [budget] = summary.budgets.toSorted((a, b) => b.used / b.limit - a.used / a.limit);
-  const toneOf = (about: Concern['about']) => concerns.find((concern) => concern.about === about)?.tone;
+  function toneOf(about: Concern['about']) {
+    const tone = concerns.find((concern) => concern.about === about)?.tone;
+    return tone === 'over' ? undefined : tone;
+  }
   return (
     <dl class="figures">
       <Figure
@@ -60,7 +67,7 @@ function Figures({ summary, queued, concerns }: OverviewData & { concerns: Conce
       <Figure name={`Time to ready, ${window}`} value={p50 === undefined ? undefined : formatElapsed(p50 * 1000)}>
         {p95 === undefined ? 'nothing to measure' : `median; p95 is ${formatElapsed(p95 * 1000)}`}
       </Figure>
-      <Figure name="Live clusters" value={formatCount(clusters.ready + clusters.failed)}>
+      <Figure name="Live clusters" tone={toneOf('clusters')} value={formatCount(clusters.ready + clusters.failed)}>
         {clusters.failed > 0
           ? `${formatCount(clusters.failed)} failed and kept`
           : `${formatCount(clusters.provisioning)} provisioning`}

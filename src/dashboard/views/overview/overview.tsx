@@ -2,8 +2,9 @@ import { useRoute } from '../../data/route.ts';
 import { Live } from '../../parts/live.tsx';
 import { Headline } from './headline.tsx';
 import { Plots } from './plots.tsx';
+import { WarmPools } from './pools.tsx';
 import { overviewSource } from './source.ts';
-import { Failures, InFlight, LiveClusters, Queue, WarmPools } from './tables.tsx';
+import { Failures, InFlight, LiveClusters, Queue } from './tables.tsx';
 
 export function Overview() {
   const { query } = useRoute();
@@ -15,13 +16,11 @@ export function Overview() {
           <div class="columns overview">
             <Plots summary={data.summary} />
             <InFlight {...data} />
-            <div class="beside">
-              <Queue {...data} />
-              {data.warmPools.length > 0 && <WarmPools {...data} />}
-            </div>
+            <Queue {...data} />
             <Failures {...data} />
             <LiveClusters {...data} />
           </div>
+          {data.warmPools.length > 0 && <WarmPools {...data} />}
         </>
       )}
     </Live>

@@ -1,5 +1,6 @@
 import type { CreateFigures, Summary } from '../../data/api.ts';
-import { counted, formatCount, formatElapsed, formatPercent } from '../../format.ts';
+import { linkTo } from '../../data/route.ts';
+import { counted, formatCount, formatElapsed, formatHours, formatPercent } from '../../format.ts';
 import { Empty, Panel } from '../../parts/panel.tsx';
 import { BarList } from '../../plots/bar-list.tsx';
 import { Legend, type Line, LinePlot } from '../../plots/line-plot.tsx';
@@ -23,10 +24,15 @@ const describeReady = (period: CreateFigures) =>
     ? 'none became ready'
     : READY_LINES.map(({ name, valueAt }) => `${name} ${formatElapsed(valueAt(period) ?? 0)}`).join(', ');
 
-export function Plots({ summary: { window, creates, series, failures, clusterHours } }: { summary: Summary }) {
+export function Plots({ summary }: { summary: Summary }) {
+  const { window, creates, series, failures, slowLocations = [], vanished, clusterHours } = summary;
   const [period, span] = window === '1h' ? ['by minute', 'in the last hour'] : ['by hour', 'in the last day'];
   const slowestMs = Math.max(...series.map(({ readyP95Seconds = 0 }) => readyP95Seconds * 1000));
-  const decimals = (clusterHours[0]?.hours ?? 0) < 10 ? 2 : 0;
+  const troubles = [
+    ...failures.map(({ code, location, count }) => ({ label: code, detail: location, value: count })),
+    ...slowLocations.map(({ location, count }) => ({ label: 'Overtaken by a hedge', detail: location, value: count })),
+    ...(vanished ? [{ label: 'Vanished from GKE', value: vanished.count }] : []),
+  ];
   return (
     <>
       <div class="plots">
@@ -58,13 +64,11 @@ export function Plots({ summary: { window, creates, series, failures, clusterHou
             />
           )}
         </Panel>
-        <Panel title="Cluster-hours" note="by team">
+        <Panel title="Cluster-hours" note="by team" aside={<a href={linkTo('usage')}>Cost ›</a>}>
           <BarList
             look="usage"
             bars={clusterHours.map(({ team = 'Warm pools', hours }) => ({ label: team, value: hours }))}
-            format={(hours) =>
-              `${hours.toLocaleString('en-US', { minimumFractionDigits: decimals, maximumFractionDigits: decimals })} h`
-            }
+            format={formatHours}
             empty={`No cluster ran ${span}.`}
           />
         </Panel>
@@ -72,7 +76,7 @@ export function Plots({ summary: { window, creates, series, failures, clusterHou
       <Panel title="Failures" note="by code and location, retried ones too">
         <BarList
           look="failures"
-          bars={failures.map(({ code, location, count }) => ({ label: code, detail: location, value: count }))}
+          bars={troubles.toSorted((a, b) => b.value - a.value)}
           format={formatCount}
           empty={`Nothing failed ${span}.`}
         />

@@ -11,7 +11,11 @@ async function load(window: Summary['window']) {
     readingLastHour,
     window === '1h' ? readingLastHour : summaryOf(window),
     bodyOf(api.GET('/v1/operations', { params: { query: { done: false, pageSize: LARGEST_PAGE } } })),
-    bodyOf(api.GET('/v1/operations', { params: { query: { state: ['FAILED', 'TIMED_OUT'], pageSize: LATEST_ROWS } } })),
+    bodyOf(
+      api.GET('/v1/operations', {
+        params: { query: { state: ['FAILED', 'TIMED_OUT'], orderBy: 'endedAt', pageSize: LATEST_ROWS } },
+      }),
+    ),
     bodyOf(api.GET('/v1/clusters', { params: { query: { state: ['READY', 'FAILED'], pageSize: LATEST_ROWS } } })),
     bodyOf(api.GET('/v1/warm-pools', { params: { query: { pageSize: LARGEST_PAGE } } })),
   ]);

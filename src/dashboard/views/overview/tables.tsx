@@ -1,11 +1,9 @@
-import { LARGEST_PAGE, type Operation, type WarmPool } from '../../data/api.ts';
+import { LARGEST_PAGE, type Operation } from '../../data/api.ts';
 import { linkTo } from '../../data/route.ts';
 import { formatCount } from '../../format.ts';
-import { CLUSTER, OPERATION } from '../../parts/columns.tsx';
+import { CLUSTER, kindOf, OPERATION } from '../../parts/columns.tsx';
 import { Panel } from '../../parts/panel.tsx';
-import { Status } from '../../parts/status.tsx';
 import { byId, type Column, Table } from '../../parts/table.tsx';
-import { TimeLeft } from '../../parts/times.tsx';
 import type { OverviewData } from './source.ts';
 
 const ROWS = 6;
@@ -33,17 +31,27 @@ export function InFlight({ running, summary, isCutShort }: OverviewData) {
   );
 }
 
+const CAUSE: Column<Operation> = {
+  title: 'Cause',
+  look: 'wrapped',
+  cell: (operation) => (
+    <>
+      <code class="code">{operation.error?.code}</code> {kindOf(operation)}
+      {operation.attempts.length > 0 &&
+        ` in ${[...new Set(operation.attempts.map(({ location }) => location))].join(', ')}`}
+      <p class="note two-lines" title={operation.error?.message}>
+        {operation.error?.message}
+      </p>
+    </>
+  ),
+};
+
 export function Failures({ failed }: OverviewData) {
-  const { cluster, team, kind, code, message, ended } = OPERATION;
+  const { cluster, team, ended } = OPERATION;
   const all = failed.length > 0 && <a href={linkTo('operations', { state: 'FAILED,TIMED_OUT' })}>All ›</a>;
   return (
     <Panel title="Latest failures" aside={all}>
-      <Table
-        rows={failed}
-        keyOf={byId}
-        columns={[cluster, team, kind, code, { ...message, title: 'Cause' }, ended]}
-        empty="No operation has failed."
-      />
+      <Table rows={failed} keyOf={byId} columns={[cluster, team, CAUSE, ended]} empty="No operation has failed." />
     </Panel>
   );
 }
@@ -52,7 +60,7 @@ export function Failures({ failed }: OverviewData) {
 type QueueGroup = Operation & { count: number };
 
 const QUEUE_COLUMNS: Column<QueueGroup>[] = [
-  { ...OPERATION.cluster, title: 'Oldest', width: 10 },
+  { ...OPERATION.cluster, title: 'Oldest', width: 11 },
   { title: 'Waiting for', look: 'wrapped', cell: ({ message }) => message.replace(/^Waiting for /, '') },
   { title: 'Creates', width: 5.25, look: 'number', cell: ({ count }) => formatCount(count) },
 ];
@@ -76,54 +84,15 @@ export function Queue({ queued, summary, isCutShort }: OverviewData) {
   );
 }
 
-function PoolStatus({ size, ready, provisioning, error, retryAt }: WarmPool) {
-  if (error) {
-    return (
-      <>
-        <Status tone="bad">
-          {error.code}
-          {retryAt && (
-            <>
-              , next try: <TimeLeft until={retryAt} />
-            </>
-          )}
-        </Status>
-        <p class="note one-line" title={error.message}>
-          {error.message}
-        </p>
-      </>
-    );
-  }
-  if (size === 0) return <Status tone="idle">Off</Status>;
-  if (ready >= size) return <Status tone="good">Full</Status>;
-  return provisioning > 0 ? (
-    <Status tone="busy">Making {provisioning}</Status>
-  ) : (
-    <Status tone="waiting">Waiting to refill</Status>
-  );
-}
-
-const POOL_COLUMNS: Column<WarmPool>[] = [
-  { title: 'Pool', width: 10, cell: ({ name }) => name },
-  { title: 'Status', look: 'wrapped', cell: (pool) => <PoolStatus {...pool} /> },
-  { title: 'Ready', width: 5.5, look: 'number', cell: ({ ready, size }) => `${ready} of ${size}` },
-];
-
-export const WarmPools = ({ warmPools }: OverviewData) => (
-  <Panel title="Warm pools">
-    <Table rows={warmPools} keyOf={({ name }) => name} columns={POOL_COLUMNS} empty="None is configured." />
-  </Panel>
-);
-
 export function LiveClusters({ clusters, summary }: OverviewData) {
-  const { name, team, location, timeLeft } = CLUSTER;
+  const { name, team, timeLeft } = CLUSTER;
   const { ready, failed } = summary.clusters;
   const all = (
     <All count={ready + failed} href={linkTo('clusters', { state: failed > 0 ? 'READY,FAILED' : 'READY' })} />
   );
   return (
     <Panel title="Live clusters" note="newest first" aside={all}>
-      <Table rows={clusters} keyOf={byId} columns={[name, team, location, timeLeft]} empty="No cluster is live." />
+      <Table rows={clusters} keyOf={byId} columns={[name, team, timeLeft]} empty="No cluster is live." />
     </Panel>
   );
 }

@@ -1,0 +1,60 @@
+import { useContext } from 'preact/hooks';
+import { parseDuration } from '../../model/time.ts';
+import { api, bodyOf, type Cluster } from '../data/api.ts';
+import { serverTime, useNow } from '../data/time.ts';
+import { formatMoment, formatSpan } from '../format.ts';
+import { hasTimeLeft } from '../parts/columns.tsx';
+import { Status } from '../parts/status.tsx';
+import { TimeLeft } from '../parts/times.tsx';
+import { Action } from './action.tsx';
+import { Field, FormContext } from './field.tsx';
+
+/** Undefined for what is not yet a duration. Sending it gets the reason. */
+function expiryAfter(ttl: string | undefined, now: number): number | undefined {
+  try {
+    const expiry = new Date(now + parseDuration(ttl ?? '')).getTime();
+    return Number.isNaN(expiry) ? undefined : expiry;
+  } catch {
+    return undefined;
+  }
+}
+
+function Effect({ expiresAt }: { expiresAt: string }) {
+  const expiry = expiryAfter(useContext(FormContext).fields.ttl, useNow());
+  if (expiry === undefined) {
+    return (
+      <p class="note">
+        This replaces the time that it has now: <TimeLeft until={expiresAt} />.
+      </p>
+    );
+  }
+  const gainMs = expiry - Date.parse(expiresAt);
+  return (
+    <p role="status">
+      <Status tone={gainMs < 0 ? 'warn' : 'good'}>
+        {gainMs < 0 ? `This cuts its life by ${formatSpan(-gainMs)}` : `This adds ${formatSpan(gainMs)}`}. It will be
+        deleted at {formatMoment(expiry)}, or at its team’s longest lifetime if that comes first.
+      </Status>
+    </p>
+  );
+}
+
+export function Extend({ cluster }: { cluster: Cluster }) {
+  const { id, name, team, expiresAt } = cluster;
+  if (!expiresAt || team === undefined) return null;
+  const isCut = (ttl?: string) => (expiryAfter(ttl, serverTime()) ?? Infinity) < Date.parse(expiresAt);
+  return (
+    <Action
+      label="Extend"
+      title={`Extend ${name}`}
+      confirm={({ ttl }) => (isCut(ttl) ? 'Cut its life short' : 'Set time left')}
+      tooLate={hasTimeLeft(cluster) ? undefined : 'Too late: its deletion has started. Create another cluster.'}
+      run={({ ttl = '' }) =>
+        bodyOf(api.PATCH('/v1/clusters/{cluster}', { params: { path: { cluster: id } }, body: { ttl } }))
+      }
+    >
+      <Field label="Time left, counted from now" name="ttl" placeholder="30m, 2h, 1d" required />
+      <Effect expiresAt={expiresAt} />
+    </Action>
+  );
+}

@@ -1,0 +1,79 @@
+// The banners at the top of a cluster's page: what went wrong, what it waits for, and how it ended.
+import type { Cluster, Operation } from '../../data/api.ts';
+import { linkTo } from '../../data/route.ts';
+import { formatMoment, inWords } from '../../format.ts';
+import { Callout } from '../../parts/callout.tsx';
+import { FailureReport } from '../../parts/failure.tsx';
+import { Outcome } from './history.tsx';
+
+interface StandingProps {
+  cluster: Cluster;
+  create: Operation | undefined;
+  latest: Operation | undefined;
+}
+
+function Ending({ cluster: { deleteReason, claimedBy, expiresAt } }: { cluster: Cluster }) {
+  if (claimedBy) {
+    return (
+      <Callout tone="good" label="It was claimed from its warm pool">
+        <p class="verbatim">
+          Team {claimedBy.team} has it now, as <a href={linkTo(`clusters/${claimedBy.clusterId}`)}>{claimedBy.name}</a>.
+        </p>
+      </Callout>
+    );
+  }
+  if (deleteReason === 'EXPIRED' && expiresAt) {
+    return (
+      <Callout tone="idle" label="Its time ran out">
+        <p>
+          It was due to expire at {formatMoment(expiresAt)}. To keep a cluster, ask for a longer ttl, or extend it in
+          time. None outlives its team’s longest lifetime.
+        </p>
+      </Callout>
+    );
+  }
+  if (deleteReason === 'VANISHED') {
+    return (
+      <Callout tone="bad" label="Something else deleted it from GKE">
+        <p>Slipway did not. The project’s audit log says who did.</p>
+      </Callout>
+    );
+  }
+  return deleteReason === 'ABANDONED' ? (
+    <Callout tone="warn" label="An admin gave up deleting it">
+      <p>It may still be in GKE, and be billed.</p>
+    </Callout>
+  ) : null;
+}
+
+/** A delete's failure is only its caller's: the deletion goes on, and once it is over the failure is history. */
+function Latest({ cluster, latest }: { cluster: Cluster; latest: Operation }) {
+  if (latest.kind !== 'DELETE_CLUSTER' || !latest.error) return <Outcome operation={latest} />;
+  if (cluster.state === 'DELETED') return null;
+  return <FailureReport title="It is not gone yet, and Slipway keeps trying" failure={latest.error} isRetrying />;
+}
+
+export function Standing({ cluster, create, latest }: StandingProps) {
+  const createError = cluster.error ?? create?.error;
+  const warnings = [
+    ...(cluster.warnings ?? []).map(({ code, message }) => `${inWords(code).replace('Gke', 'GKE')}: ${message}`),
+    ...(latest?.warnings ?? []),
+  ];
+  return (
+    <>
+      {createError && <FailureReport title="The create did not succeed" failure={createError} />}
+      {latest && !(latest.id === create?.id && createError) && <Latest cluster={cluster} latest={latest} />}
+      {cluster.sync?.error && <FailureReport title="The last sync failed" failure={cluster.sync.error} isRetrying />}
+      <Ending cluster={cluster} />
+      {warnings.length > 0 && (
+        <Callout tone="warn" label="Warnings">
+          {warnings.map((warning) => (
+            <p key={warning} class="verbatim">
+              {warning}
+            </p>
+          ))}
+        </Callout>
+      )}
+    </>
+  );
+}
