@@ -17,19 +17,29 @@ async function fillIn(page, label, text) {
 }
 
 t.test('a cluster is created, extended and deleted from the page', CHROMIUM, async (t) => {
-  const { url, api } = await startTestService(t);
+  const defaults = { nodePools: [{ machineType: 'e2-standard-8', spot: true }] };
+  const { url, api } = await startTestService(t, { settings: { defaults } });
   const { page, region, complaints } = await open(t, `${url}/#/clusters`);
   await page.getByText('No clusters right now').waitFor();
 
   await press(page, 'Create cluster');
   await page.getByLabel('Locations').fill(`us-east1-b, ${ZONE},`);
   await page.getByLabel('Nodes per zone').fill('2');
+  await page
+    .getByRole('status', { name: 'Preview' })
+    .getByText(/2 × spot e2-standard-8 .* us-east1-b .* About \$0\.\d\d an hour/)
+    .waitFor();
   await fillIn(page, 'Time to live', '1h');
   await reaches(page, 'Ready');
   const [{ id, gke, nodeCount }] = (await api.read('/v1/clusters')).clusters;
   t.strictSame([gke.location, nodeCount], ['us-east1-b', 2]);
 
+  t.match(await region('Asked for').innerText(), '2 × spot e2-standard-8');
+
   await press(page, 'Extend');
+  await page.getByLabel('Time left').fill('20m');
+  await page.getByRole('button', { name: 'Cut its life short' }).waitFor();
+  t.match(await page.getByRole('dialog').innerText(), /cuts its life by (3\d|40)m/);
   await fillIn(page, 'Time left', '5h 30m');
   await region('Details')
     .getByText(/^5h (2|30)/)
@@ -55,7 +65,8 @@ t.test(
     const { page, region } = await open(t, url);
     await press(page, 'Create cluster');
     await fillIn(page, 'Time to live', '30');
-    t.match(await page.getByRole('alert').innerText(), /ttl: "30" has no unit/);
+    t.match(await page.getByRole('alert').innerText(), /^Time to live: "30" has no unit/);
+    t.equal(await page.getByLabel('Time to live').getAttribute('aria-invalid'), 'true');
 
     const loseReply = (route) => route.fetch().then(() => route.abort());
     await page.route(`${url}/v1/clusters`, loseReply, { times: 1 });
@@ -71,9 +82,45 @@ t.test(
   },
 );
 
+t.test('a refusal comes back after Escape, and a cancel that is too late says so', CHROMIUM, async (t) => {
+  const { url, api, gke } = await startTestService(t);
+  const { page } = await open(t, url);
+  await page.route(
+    `${url}/v1/clusters`,
+    async (route) => {
+      await page.keyboard.press('Escape');
+      await page.getByRole('dialog').waitFor({ state: 'hidden' });
+      await route.continue();
+    },
+    { times: 1 },
+  );
+  await press(page, 'Create cluster');
+  await fillIn(page, 'Locations', 'nowhere');
+  t.match(await page.getByRole('dialog').getByRole('alert').innerText(), /^Locations, in order: /);
+  await press(page, 'Go back');
+
+  gke.configure({ faults: [{ method: 'CreateCluster', error: { code: 14, message: 'Not yet' } }] });
+  const create = await api.start('POST', '/v1/clusters', {});
+  await page.goto(`${url}/#/clusters/${create.clusterId}`);
+  await page.route(`${url}/v1/operations/*/cancel`, async (route) => {
+    gke.configure({ faults: [] });
+    await api.finish(create);
+    await route.continue();
+  });
+  await press(page, 'Cancel create');
+  await press(page, 'Cancel the create');
+  t.match(await page.getByRole('alert').innerText(), /Too late: the cluster became ready.*Delete it/);
+});
+
 t.test('with tokens it asks for one, and shows each role only what it may see and do', CHROMIUM, async (t) => {
-  const tokens = [tokenFor('prow', 'ci', 'user'), tokenFor('lab', 'ml', 'user'), tokenFor('wall', 'ops', 'viewer')];
-  const { url, as } = await startTestService(t, { settings: { tokens } });
+  const tokens = [
+    tokenFor('prow', 'ci', 'user'),
+    tokenFor('root', 'ops', 'admin'),
+    tokenFor('lab', 'ml', 'user'),
+    tokenFor('wall', 'ops', 'viewer'),
+  ];
+  const warmPools = { shared: { size: 0 }, theirs: { size: 0, teams: ['ml'] } };
+  const { url, as } = await startTestService(t, { settings: { tokens, warmPools } });
   await as('prow').create({ name: 'ours' });
   await as('lab').create({ name: 'theirs' });
   const { page, region } = await open(t, `${url}/#/clusters`);
@@ -96,9 +143,16 @@ t.test('with tokens it asks for one, and shows each role only what it may see an
   await page.getByRole('status', { name: 'Connection' }).getByText('Live').waitFor();
 
   await press(page, 'Sign out');
+  await fillIn(page, 'Token', 'secret-of-root');
+  await press(page, 'Create cluster');
+  await page.getByLabel('Warm pool').waitFor();
+  t.match(await page.getByLabel('Warm pool').locator('option').allInnerTexts(), { length: 2, 1: 'shared' });
+  await press(page, 'Go back');
+
+  await press(page, 'Sign out');
   await fillIn(page, 'Token', 'secret-of-wall');
   t.strictSame(await names(), ['theirs', 'ours']);
   await page.getByRole('link', { name: 'ours' }).click();
   await reaches(page, 'Ready');
-  t.equal(await page.getByRole('button', { name: /Create|Extend|Delete/ }).count(), 0);
+  t.equal(await page.getByRole('button', { name: /Create|Extend|Delete|Download/ }).count(), 0);
 });

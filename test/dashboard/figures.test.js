@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import t from 'tap';
 import { importSource } from './source.js';
 
-const { formatElapsed, formatPercent, formatSpan } = await importSource('format.ts');
+const { formatDollars, formatElapsed, formatHours, formatPercent, formatSpan } = await importSource('format.ts');
 const { durationTicks } = await importSource('plots/scale.ts');
 
 t.test('a time is given in its two largest units', async (t) => {
@@ -13,6 +13,11 @@ t.test('a time is given in its two largest units', async (t) => {
 
 t.test('only a rate with no failure reads as 100%', async (t) => {
   t.strictSame([0, 0.29, 0.99999, 1].map(formatPercent), ['0%', '29%', '99.9%', '100%']);
+});
+
+t.test('a small amount never reads as nothing', async (t) => {
+  t.strictSame([0, 0.004, 0.49, 12.34, 1234.5].map(formatHours), ['0 h', '0.004 h', '0.49 h', '12.3 h', '1,235 h']);
+  t.strictSame([0, 0.001, 1234.5].map(formatDollars), ['$0.00', 'under $0.01', '$1,234.50']);
 });
 
 t.test('an axis starts at zero, holds its longest value, and labels each tick differently', async (t) => {

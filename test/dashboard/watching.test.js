@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import t from 'tap';
 import { createControlPlanes, findKubernetesPrograms } from '#src/emulator/kubernetes/control-planes.js';
@@ -94,25 +95,36 @@ t.test("a failure is one click from the overview, and everyone's text stays text
   t.notMatch(policy, 'unsafe');
 });
 
-t.test("a cluster's page follows its objects, the unready first", needs('chromium', ...KUBERNETES), async (t) => {
-  const programs = findKubernetesPrograms();
-  const backing = createControlPlanes({ programs, max: 1, token: ADMIN_TOKEN, log: createLog('silent') });
-  const { url, api } = await startTestService(t, { backing, settings: { kubernetesToken: ADMIN_TOKEN } });
-  const { id, clusterId } = await api.start('POST', '/v1/clusters', {
-    manifests: '{"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": "fixtures"}}',
-    waitFor: [{ apiVersion: 'apps/v1', kind: 'Deployment', name: 'missing' }],
-  });
-  await eventually(async () => (await api.read(`/v1/operations/${id}`)).objects.length === 2, {
-    timeoutMs: 150_000,
-    intervalMs: 250,
-  });
-  const { region, complaints } = await open(t, `${url}/#/clusters/${clusterId}`);
+t.test(
+  "a cluster's page follows its objects, the unready first, and a ready one's gives its kubeconfig",
+  needs('chromium', ...KUBERNETES),
+  async (t) => {
+    const programs = findKubernetesPrograms();
+    const backing = createControlPlanes({ programs, max: 2, token: ADMIN_TOKEN, log: createLog('silent') });
+    const { url, api } = await startTestService(t, { backing, settings: { kubernetesToken: ADMIN_TOKEN } });
+    const { id, clusterId } = await api.start('POST', '/v1/clusters', {
+      manifests: '{"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": "fixtures"}}',
+      waitFor: [{ apiVersion: 'apps/v1', kind: 'Deployment', name: 'missing' }],
+    });
+    await eventually(async () => (await api.read(`/v1/operations/${id}`)).objects.length === 2, {
+      timeoutMs: 150_000,
+      intervalMs: 250,
+    });
+    const { page, region, complaints } = await open(t, `${url}/#/clusters/${clusterId}`);
 
-  await region('Objects').getByText('1 of 2 ready').waitFor();
-  t.match(await region('Objects').locator('tbody tr').allInnerTexts(), [/Pending.*missing/s, /Ready.*fixtures/s]);
-  t.match(await region('Attempts').innerText(), /Usable.*Workloads.*Under way/s);
-  t.strictSame(complaints, []);
-});
+    await region('Objects').getByText('1 of 2 ready').waitFor();
+    t.match(await region('Objects').locator('tbody tr').allInnerTexts(), [/Pending.*missing/s, /Ready.*fixtures/s]);
+    t.match(await region('Attempts').innerText(), /Usable.*Workloads.*Under way/s);
+
+    const ready = await api.create();
+    await page.goto(`${url}/#/clusters/${ready.clusterId}`);
+    const downloading = page.waitForEvent('download');
+    await page.getByRole('button', { name: 'Download kubeconfig' }).click();
+    t.match(readFileSync(await (await downloading).path(), 'utf8'), /kind: "Config".*token: /s);
+    t.match(await region('Connect').innerText(), `slipway kubeconfig ${ready.clusterId} --merge --server ${url}`);
+    t.strictSame(complaints, []);
+  },
+);
 
 t.test('an operation without a cluster has a page of its own', CHROMIUM, async (t) => {
   const { url, api } = await startTestService(t);
@@ -170,7 +182,7 @@ t.test('filters and pages live in the URL', CHROMIUM, async (t) => {
   t.equal(await page.getByLabel('Labels').inputValue(), '');
 
   await page.goto(`${url}/#/operations?state=RUNNING&kind=CREATE_CLUSTER`);
-  await region('Operations').getByText('1 operation,').waitFor();
+  await region('Operations').getByText('1 operation on this page').waitFor();
   t.strictSame(complaints, []);
 
   await page.goto(`${url}/#/operations?state=RUNING`);
@@ -198,5 +210,10 @@ t.test('/docs renders under the same policy, with a clean console', CHROMIUM, as
   await page.getByRole('link', { name: 'API' }).click();
   await page.getByText('Create a cluster', { exact: true }).click();
   await page.getByText('Example Value').first().waitFor();
+  t.equal(
+    await page.getByPlaceholder('Idempotency-Key').inputValue(),
+    '',
+    'a prefilled key would refuse a second write',
+  );
   t.strictSame(complaints, []);
 });

@@ -147,3 +147,10 @@ t.test('hardware that one zone lacks rules out that zone alone', async (t) => {
     [B, 'FALLBACK', undefined],
   ]);
 });
+
+t.test('a create says which locations it passed over for a quota that they share', async (t) => {
+  const { createAndFinish } = await setUp(t, { gke: { locations: { 'us-central1': { cpuQuota: 0 } } } });
+  const note = `${B} was passed over: the QUOTA_EXCEEDED in ${A} holds for all of us-central1.`;
+  t.match(await createAndFinish({ locations: [A, B, EAST] }), { state: 'SUCCEEDED', notes: { length: 1, 0: note } });
+  t.match(await createAndFinish({ locations: [A, B] }), { state: 'FAILED', notes: { length: 1, 0: note } });
+});

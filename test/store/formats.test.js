@@ -73,6 +73,10 @@ onEachDatabase(t, async (t, { newDatabase }) => {
         createOf('ready'),
       );
       t.match(await store.work(createOf('provisioning').id), { objects: [{ kind: 'ConfigMap' }] });
+      t.match(await api.read('/v1/clusters?search=ÜNÏCODE&withTotal=true'), {
+        total: 1,
+        clusters: [{ name: 'ready' }],
+      });
       t.equal(store.instanceId, 'fixture000000001');
     });
 

@@ -85,9 +85,9 @@ function CreateFields() {
 }
 
 function describePreview({ nodePools = [], locations = [], ttl, cost }: CreatePreview): string {
-  const nodes = nodePools.map(describePool).join(' and ') || 'An Autopilot cluster';
+  const nodes = nodePools.map(describePool).join(' and ') || 'an Autopilot cluster';
   const price = cost?.hourly === undefined ? 'Its price is not known.' : `About ${formatDollars(cost.hourly)} an hour.`;
-  return `${nodes} in ${locations.join(' or else ')}, for ${ttl}. ${price}`;
+  return `This makes ${nodes} in ${locations.join(' or else ')}, for ${ttl}. ${price}`;
 }
 
 function Preview() {
@@ -98,7 +98,7 @@ function Preview() {
     const timer = setTimeout(async () => {
       const found = await bodyOf(api.POST('/v1/clusters/preview', { body })).then(
         describePreview,
-        () => 'Nothing yet. Press Create to see why.',
+        () => 'There is no preview of this request. Press Create to see why.',
       );
       if (isCurrent) setWords(found);
     }, PREVIEW_AFTER_MS);
@@ -109,7 +109,7 @@ function Preview() {
   }, [JSON.stringify(body)]);
   return (
     <p class="preview" role="status" aria-label="Preview">
-      <span class="note">This makes</span> {words}
+      {words}
     </p>
   );
 }

@@ -46,7 +46,7 @@ export function testFigures(t, { open }) {
       series.slice(-3).map(({ succeeded, failed }) => `${succeeded}/${failed}`),
       ['20/0', '0/0', '0/5'],
     );
-    t.strictSame(failures, [{ code: 'TIMEOUT', count: 5 }]);
+    t.match(failures, { length: 1, 0: { code: 'TIMEOUT', location: undefined, count: 5 } });
     t.match((await store.pastFigures('1h', time.now)).creates, { succeeded: 0, failed: 5 });
     t.match((await store.pastFigures('24h', time.now, 'ci')).creates, { succeeded: 20, failed: 0 });
   });
@@ -60,7 +60,9 @@ export function testFigures(t, { open }) {
     });
     await edit(store, 'cl_a', ({ attempts }) => Object.assign(attempts[0], { state: 'DELETING' }));
     const { failures } = await store.pastFigures('1h', NOON);
-    t.strictSame(failures, [{ code: 'STOCKOUT', location: 'us-central1-a', count: 1 }]);
+    t.strictSame(failures, [
+      { code: 'STOCKOUT', location: 'us-central1-a', count: 1, lastAt: new Date(NOON).toISOString() },
+    ]);
   });
 
   t.test("cluster-hours are the pool's until a claim and the team's after it, clipped to the window", async (t) => {

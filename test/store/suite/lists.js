@@ -46,6 +46,48 @@ export function testLists(t, { open }) {
     });
   });
 
+  t.test('clusters are searched as text, in any case, and counted', async (t) => {
+    const { store } = await open(t);
+    const records = [
+      cluster('cl_a', { name: 'ÉCLAIR', labels: { suite: 'e2e' }, state: 'DELETED', error: { code: 'STOCKOUT' } }),
+      cluster('cl_b', { annotations: { job: '100%_done!\0' }, chosen: { gkeName: 'b-k3x9' } }),
+      cluster('cl_c', { name: '100 undone' }),
+    ];
+    await store.change((change) => records.map(change.addFamily));
+    for (const [given, ...expected] of [
+      [{ search: 'éclair' }, 'cl_a'],
+      [{ search: 'E2E', labels: [['suite', 'e2e']] }, 'cl_a'],
+      [{ search: '100' }, 'cl_c', 'cl_b'],
+      [{ search: '100%' }, 'cl_b'],
+      [{ search: '_done!\0' }, 'cl_b'],
+      [{ search: 'k3x9' }, 'cl_b'],
+      [{ search: 'ready' }],
+      [{ createFailed: true }, 'cl_a'],
+      [{ createFailed: false, team: 'ci' }, 'cl_c', 'cl_b'],
+    ]) {
+      const filter = { states: ['READY', 'DELETED'], labels: [], ...given };
+      const found = [idsOf(await store.listClusters(filter, { limit: 9 })), await store.countClusters(filter)];
+      t.strictSame(found, [expected, expected.length], JSON.stringify(given));
+    }
+  });
+
+  t.test('ended operations are paged by their end, and then by id', async (t) => {
+    const { store } = await open(t);
+    const ends = { op_a: ['FAILED', 9], op_b: ['TIMED_OUT', 5], op_c: ['FAILED', 5], op_d: ['SUCCEEDED', 7] };
+    const records = Object.entries(ends).map(([id, [state, ms]]) => operation(id, { state, endedAt: NOON + ms }));
+    await store.change((change) => [...records, operation('op_e')].map(change.addOperation));
+    async function pageThrough(filter) {
+      const found = [];
+      for (let page; page?.length !== 0; found.push(...page)) {
+        page = await store.listEndedOperations(filter, { limit: 1, before: found.at(-1)?.id });
+      }
+      return found.map((each) => each.operation.id);
+    }
+    t.strictSame(await pageThrough({ team: 'ci' }), ['op_a', 'op_d', 'op_c', 'op_b']);
+    t.strictSame(await pageThrough({ states: ['FAILED', 'TIMED_OUT', 'RUNNING'] }), ['op_a', 'op_c', 'op_b']);
+    t.strictSame(await pageThrough({ states: [] }), []);
+  });
+
   t.test('operations are listed newest first, under every combination of filters', async (t) => {
     const { store } = await open(t);
     const records = combinations({

@@ -1,0 +1,152 @@
+// What the dashboard says when something has gone wrong, or not as its caller expected.
+import t from 'tap';
+import { useBrowser } from '#test/support/browser.js';
+import { eventually } from '#test/support/eventually.js';
+import { createJumpingClock } from '#test/support/jumping-clock.js';
+import { needs } from '#test/support/programs.js';
+import { startTestService, ZONE } from '#test/support/service.js';
+
+t.setTimeout(240_000);
+
+const open = useBrowser(t);
+const CHROMIUM = needs('chromium');
+const PHONE = { viewport: { width: 375, height: 700 } };
+const SHORT = 'asia-east1-a';
+
+const pathOf = ({ attempts }) => `projects/demo/locations/${attempts[0].location}/clusters/${attempts[0].gkeName}`;
+const says = (region, words) => region.getByText(words).first().waitFor();
+
+t.test(
+  'a stockout that a hedge made good is named, and so is the zone that is then passed over',
+  CHROMIUM,
+  async (t) => {
+    const gke = { locations: { [SHORT]: { stockout: true, stockoutMs: 1500 } } };
+    const { url, api } = await startTestService(t, { gke });
+    const request = { locations: [SHORT, ZONE], hedgeAfter: '100ms' };
+    const hedged = await api.create(request);
+    const { page, region, complaints } = await open(t, url);
+    await says(region('Health'), `${SHORT} failed 1 attempt with STOCKOUT`);
+    t.equal(await page.locator('h1').innerText(), 'Provisioning needs attention');
+    t.match(await region('Failures').innerText(), `STOCKOUT ${SHORT}`);
+
+    await page.goto(`${url}/#/clusters/${hedged.clusterId}`);
+    await says(region('Attempts'), 'after it was given up, STOCKOUT');
+    await page.goto(`${url}/#/clusters/${(await api.create(request)).clusterId}`);
+    await says(region('Attempts'), `${SHORT} was passed over`);
+    t.strictSame(complaints, []);
+  },
+);
+
+t.test('a queued create counts down to when it is given up, and shows who holds its room', CHROMIUM, async (t) => {
+  const { url, api } = await startTestService(t, { settings: { teams: { default: { maxClusters: 1 } } } });
+  await api.create({ name: 'hog' });
+  await api.start('POST', '/v1/clusters', { name: 'ahead' });
+  const { clusterId } = await api.start('POST', '/v1/clusters', { timeout: '5h' });
+  const { region } = await open(t, `${url}/#/clusters/${clusterId}`);
+  await says(region('Who holds the room'), 'hog');
+  t.equal(await region('Who holds the room').getByRole('link').count(), 1);
+  t.match(await region('Under way').innerText(), /given up in 2h (2\d|30)m/);
+});
+
+t.test('a delete that was refused keeps trying, and leaves no banner once it works', CHROMIUM, async (t) => {
+  const { url, api, gke } = await startTestService(t);
+  const { clusterId } = await api.create();
+  gke.configure({ faults: [{ method: 'DeleteCluster', error: { code: 14, message: 'Not now' } }] });
+  await api.run('DELETE', `/v1/clusters/${clusterId}?timeout=1s`);
+  const { page, region } = await open(t, `${url}/#/clusters/${clusterId}`);
+  await region('It is not gone yet, and Slipway keeps trying').waitFor();
+  gke.configure({ faults: [] });
+  await says(page.locator('.toolbar'), 'Deleted');
+  t.equal(await page.locator('.callout').count(), 0);
+});
+
+t.test('a claimed member links to who has it, and a pool shows its hits and misses', CHROMIUM, async (t) => {
+  const { url, api, gke } = await startTestService(t, { settings: { warmPools: { e2e: { size: 1 } } } });
+  const member = await eventually(async () => (await api.read('/v1/clusters?state=READY')).clusters[0]);
+  gke.configure({ createMs: 3_600_000 });
+  await api.create({ name: 'lucky', warmPool: 'e2e' });
+  const unlucky = await api.start('POST', '/v1/clusters', { warmPool: 'e2e' });
+
+  const { page, region } = await open(t, `${url}/#/clusters/${member.id}`);
+  await region('It was claimed from its warm pool').getByRole('link', { name: 'lucky' }).click();
+  await page.getByRole('heading', { name: 'lucky' }).waitFor();
+  await page.goto(`${url}/#/clusters/${unlucky.clusterId}`);
+  await says(region('Attempts'), 'The warm pool e2e had no cluster to give');
+  await page.goto(url);
+  t.match(await region('Warm pools').innerText(), /50% of 2 claims\s+[\d.]+ h/);
+});
+
+t.test('failures are listed by their end, are under Failed, and fit a phone with their advice', CHROMIUM, async (t) => {
+  const locations = { [SHORT]: { createMs: 3_600_000 }, [ZONE]: { stockout: true, stockoutMs: 0 } };
+  const { url, api } = await startTestService(t, { gke: { locations } });
+  const name = `${'pull-kubernetes-e2e-'.repeat(4)}run-4711`;
+  const slow = await api.start('POST', '/v1/clusters', { name, locations: [SHORT], timeout: '4s' });
+  await Promise.all(Array.from({ length: 5 }, () => api.create()));
+  await api.finish(slow);
+
+  const { page, region } = await open(t, url, PHONE);
+  const isOnScreen = async (locator) => {
+    const { x, width } = await locator.first().boundingBox();
+    return x >= 0 && width > 20 && x + width <= PHONE.viewport.width;
+  };
+  t.ok(await isOnScreen(region('Latest failures').getByText('TIMEOUT')), 'the cause');
+  t.ok(await isOnScreen(region('Latest failures').getByText(name.slice(-12))), 'the end of the name');
+  await region('Latest failures').getByRole('link', { name }).click();
+  t.match(await region('The create did not succeed').innerText(), 'What to do:');
+  t.ok(await isOnScreen(region('Attempts').locator('.track')), 'the timeline');
+
+  await page.goto(`${url}/#/clusters?state=FAILED`);
+  await says(region('Clusters'), '6 of 6 clusters');
+});
+
+t.test('vanished and expired clusters are told of', CHROMIUM, async (t) => {
+  const clock = createJumpingClock();
+  const { url, api, gke } = await startTestService(t, { clock });
+  const [lost, brief] = [await api.create(), await api.create({ ttl: '1s' })];
+  gke.vanish(pathOf(lost));
+  clock.jump(2 * 60_000);
+  const { page, region } = await open(t, url);
+  await says(region('Health'), '1 cluster vanished from GKE');
+  await page.goto(`${url}/#/clusters/${lost.clusterId}`);
+  await region('Something else deleted it from GKE').waitFor();
+  await page.goto(`${url}/#/clusters/${brief.clusterId}`);
+  t.match(await region('Its time ran out').innerText(), 'longer ttl');
+});
+
+t.test('search finds labels and annotations, and usage adds up by any label', CHROMIUM, async (t) => {
+  const { url, api } = await startTestService(t);
+  await api.create({ name: 'one', labels: { suite: 'e2e' }, annotations: { job: 'Nightly 100%' } });
+  await api.create({ name: 'two', labels: { suite: 'unit' } });
+  const { page, region, complaints } = await open(t, url);
+  for (const [text, name] of [
+    ['nightly 100%', 'one'],
+    ['suite=UNIT', 'two'],
+  ]) {
+    await page.getByRole('searchbox').fill(text);
+    await page.keyboard.press('Enter');
+    await region('Clusters').getByRole('link', { name }).waitFor();
+    t.match(await region('Clusters').innerText(), '1 of 1 cluster');
+  }
+
+  await page.getByRole('link', { name: 'Usage' }).click();
+  await page.getByLabel('Group by label').fill('suite');
+  await page.keyboard.press('Enter');
+  await region('Usage')
+    .getByRole('row', { name: /^e2e.* h .*\$/ })
+    .waitFor();
+  await page.getByLabel('Last day').fill(new Date(Date.now() - 3 * 86_400_000).toISOString().slice(0, 10));
+  await page.getByRole('button', { name: 'Filter' }).click();
+  await says(region('Usage'), 'No cluster ran in this period');
+  t.strictSame(complaints, []);
+});
+
+t.test('a leftover is listed, and shows on the page of the cluster that left it', CHROMIUM, async (t) => {
+  const { url, api, gke } = await startTestService(t, { withGoogle: true });
+  const create = await api.create({ name: 'untidy' });
+  gke.cloudOf(pathOf(create)).addDisk('pvc-left-behind');
+  await api.run('DELETE', `/v1/clusters/${create.clusterId}`);
+  const { page, region } = await open(t, `${url}/#/leftovers`);
+  await region('Leftovers').getByRole('link', { name: 'pvc-left-behind' }).click();
+  await page.getByRole('heading', { name: 'untidy' }).waitFor();
+  t.match(await region('Leftovers').innerText(), /disks.*us-central1-a/s);
+});
