@@ -32,7 +32,7 @@ t.test('a command that cannot run is found before a cluster is made', async (t) 
 
 t.test('without a cluster the command does not run, and only a cluster asked for is kept', async (t) => {
   const gke = { locations: { 'us-west1-a': { stockout: true }, 'us-east1-b': SLOW.gke } };
-  const { slipway, api } = await setUp(t, { gke });
+  const { slipway, api, url } = await setUp(t, { gke });
   const run = (...flags) => slipway('run', '--max-attempts', '1', ...flags, ...node('console.log("ran")'));
   t.match(await run('--zone', 'us-east1-b', '--timeout', '200ms'), { status: 124, stdout: /^$/ });
   t.equal(await reasonOf(api), 'CREATE_FAILED');
@@ -42,7 +42,19 @@ t.test('without a cluster the command does not run, and only a cluster asked for
   t.equal(kept.state, 'FAILED');
   t.ok(Date.parse(kept.expiresAt) > Date.now() + 50 * 60_000);
 
-  t.match(await run('--keep-on-failure'), { status: 125, stdout: /^$/ }, 'this one has no API server to give a token');
+  const front = await startFront(t, url, ({ call, response, pass }) =>
+    call.startsWith('GET /v1/clusters/') ? refuse(response, 403, 'PERMISSION_DENIED') : pass(),
+  );
+  t.match(await run('--keep-on-failure', '--server', front.url), { status: 125, stdout: /^$/ }, 'ready, but denied');
+  t.equal(await reasonOf(api), 'REQUESTED');
+});
+
+t.test("with no Kubernetes behind the emulator the command runs, and never on the user's own cluster", async (t) => {
+  const { start, api } = await setUp(t);
+  const printKubeconfig = node('process.stdout.write(fs.readFileSync(process.env.KUBECONFIG))');
+  const { status, stdout, stderr } = await start(['run', ...printKubeconfig], { KUBECONFIG: 'production' }).exited;
+  t.match([status, stderr], [0, 'has no Kubernetes API server']);
+  t.match(JSON.parse(stdout).clusters, [{ cluster: { server: 'https://emulated.invalid' } }]);
   t.equal(await reasonOf(api), 'REQUESTED');
 });
 

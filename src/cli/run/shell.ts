@@ -42,7 +42,7 @@ export async function runAgainst(
   const { flags, signals, interrupted: signal } = session;
   const cluster = await client.getCluster(reference, { signal });
   for (const line of warningLines(cluster)) say(line);
-  const kubeconfig = await client.getKubeconfig(cluster.id, { signal });
+  const kubeconfig = await kubeconfigOf(client, cluster, signal);
   const folder = await mkdtemp(resolve(tmpdir(), 'slipway-'));
   try {
     const path = join(folder, 'kubeconfig');
@@ -54,6 +54,23 @@ export async function runAgainst(
   } finally {
     await rm(folder, { recursive: true, force: true }).catch(({ message }) => say(`${folder} is left: ${message}`));
   }
+}
+
+/** An emulated cluster with no Kubernetes behind it has an endpoint that can never resolve, and no token to give. */
+async function kubeconfigOf(client: Client, { id, state, endpoint }: Cluster, signal: AbortSignal): Promise<string> {
+  if (state !== 'READY' || !endpoint?.endsWith('.invalid')) return client.getKubeconfig(id, { signal });
+  say(
+    'This emulated cluster has no Kubernetes API server, so kubectl will fail. docs/emulator.md says how to add one.',
+  );
+  // With no kubeconfig, or an empty one, the command would fall back on a real cluster: the user's, or its own pod's.
+  return JSON.stringify({
+    apiVersion: 'v1',
+    kind: 'Config',
+    'current-context': id,
+    contexts: [{ name: id, context: { cluster: id, user: id } }],
+    clusters: [{ name: id, cluster: { server: `https://${endpoint}` } }],
+    users: [{ name: id, user: { token: 'none' } }],
+  });
 }
 
 const variablesOf = ({ id, name, gke }: Cluster) => ({
