@@ -1,7 +1,8 @@
 import type { FastifyInstance, HTTPMethods } from 'fastify';
 import { fromProto3JSON, type JSONObject, toProto3JSON } from 'proto3-json-serializer';
 import type { Message, Type } from 'protobufjs';
-import type { Method } from './messages.ts';
+import { isMethod, type Method } from './messages.ts';
+import { ADDRESSING } from './places.ts';
 import type { Rpc } from './protos.ts';
 import { messageOf, refusal } from './status.ts';
 
@@ -9,20 +10,17 @@ interface Route {
   verb: HTTPMethods;
   /** Below a location. */
   path: string;
-  /** The request's field for what the URL names, and the collection which that is in. */
-  field: 'name' | 'parent';
-  collection?: string;
 }
 
 const ROUTES: Record<Method, Route> = {
-  CreateCluster: { verb: 'POST', path: 'clusters', field: 'parent' },
-  ListClusters: { verb: 'GET', path: 'clusters', field: 'parent' },
-  GetCluster: { verb: 'GET', path: 'clusters/:name', field: 'name', collection: 'clusters' },
-  DeleteCluster: { verb: 'DELETE', path: 'clusters/:name', field: 'name', collection: 'clusters' },
-  ListOperations: { verb: 'GET', path: 'operations', field: 'parent' },
-  GetOperation: { verb: 'GET', path: 'operations/:name', field: 'name', collection: 'operations' },
-  CancelOperation: { verb: 'POST', path: 'operations/:name(^[^:]+)::cancel', field: 'name', collection: 'operations' },
-  GetServerConfig: { verb: 'GET', path: 'serverConfig', field: 'name' },
+  CreateCluster: { verb: 'POST', path: 'clusters' },
+  ListClusters: { verb: 'GET', path: 'clusters' },
+  GetCluster: { verb: 'GET', path: 'clusters/:name' },
+  DeleteCluster: { verb: 'DELETE', path: 'clusters/:name' },
+  ListOperations: { verb: 'GET', path: 'operations' },
+  GetOperation: { verb: 'GET', path: 'operations/:name' },
+  CancelOperation: { verb: 'POST', path: 'operations/:name(^[^:]+)::cancel' },
+  GetServerConfig: { verb: 'GET', path: 'serverConfig' },
 };
 
 interface Parts {
@@ -32,14 +30,15 @@ interface Parts {
 
 export function addGkeRoutes(app: FastifyInstance, rpcs: Rpc[]): void {
   for (const rpc of rpcs) {
-    const route = ROUTES[rpc.name as Method];
-    if (!route) continue;
+    if (!isMethod(rpc.name)) continue;
     // Links to a zonal cluster or its operations say `zones`.
-    for (const scope of ['locations', 'zones']) addRoute(app, rpc, route, scope);
+    for (const scope of ['locations', 'zones']) addRoute(app, rpc, rpc.name, scope);
   }
 }
 
-function addRoute(app: FastifyInstance, rpc: Rpc, { verb, path, field, collection }: Route, scope: string): void {
+function addRoute(app: FastifyInstance, rpc: Rpc, method: Method, scope: string): void {
+  const { verb, path } = ROUTES[method];
+  const { field, collection } = ADDRESSING[method];
   app.route<Parts>({
     method: verb,
     url: `/v1/projects/:project/${scope}/:location/${path}`,

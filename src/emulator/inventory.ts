@@ -1,10 +1,10 @@
 import type { Clock } from '../runtime/clock.ts';
 import type { Blueprint } from './blueprint.ts';
-import type { ControlPlane } from './control-planes.ts';
 import type { Cluster } from './messages.ts';
 import type { OperationRecord } from './operations.ts';
 import { clusterPath, type Place } from './places.ts';
 import type { Settings } from './settings.ts';
+import type { SupervisedPlane } from './supervisor.ts';
 
 export interface ClusterRecord {
   readonly blueprint: Blueprint;
@@ -14,7 +14,7 @@ export interface ClusterRecord {
   past: { until: number; cluster: Cluster }[];
   readonly createdAt: number;
   readonly releaseCapacity: () => void;
-  controlPlane?: ControlPlane;
+  controlPlane?: SupervisedPlane;
   /** Its one running operation. */
   work?: { operation: OperationRecord; cancelTimer(): void };
 }

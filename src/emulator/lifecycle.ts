@@ -10,7 +10,6 @@ import type { Clock, Random } from '../runtime/clock.ts';
 import type { BackingCluster } from './backing.ts';
 import { drawBlueprint } from './blueprint.ts';
 import { createCapacity } from './capacity.ts';
-import type { ControlPlanes } from './control-planes.ts';
 import { failureIn, leavesNothing } from './faults.ts';
 import type { Cloud } from './google/cloud.ts';
 import type { ClusterRecord, Inventory } from './inventory.ts';
@@ -19,6 +18,7 @@ import type { Operations, OperationType } from './operations.ts';
 import { clusterPath, legacyPath, type Place, type Target } from './places.ts';
 import { type Ending, type Fault, type Settings, settingsAt } from './settings.ts';
 import { CODES, messageOf, refusal } from './status.ts';
+import type { Supervisor } from './supervisor.ts';
 
 /** A name that can never resolve, for a cluster with no Kubernetes behind it. */
 const NO_ENDPOINT = 'emulated.invalid';
@@ -29,7 +29,7 @@ interface Dependencies {
   settings(): Settings;
   inventory: Inventory;
   operations: Operations;
-  controlPlanes?: ControlPlanes;
+  supervisor?: Supervisor;
   cloudOf(record: ClusterRecord): Cloud;
 }
 
@@ -42,15 +42,7 @@ interface Work {
   conclude(): Ending | undefined;
 }
 
-export function createLifecycle({
-  clock,
-  random,
-  settings,
-  inventory,
-  operations,
-  controlPlanes,
-  cloudOf,
-}: Dependencies) {
+export function createLifecycle({ clock, random, settings, inventory, operations, supervisor, cloudOf }: Dependencies) {
   const capacity = createCapacity(settings, clock);
 
   function jittered(durationMs: number): number {
@@ -103,7 +95,7 @@ export function createLifecycle({
     const { record, shortage } = admit(place, request);
     let failure = failureIn(fault) ?? shortage;
     let backed: BackingCluster | undefined;
-    if (!failure && !fault.cluster) record.controlPlane = controlPlanes?.start(cloudOf(record));
+    if (!failure && !fault.cluster) record.controlPlane = supervisor?.start(cloudOf(record));
     const { createMs = settings().createMs } = settingsAt(settings(), place.location);
 
     return begin(record, {
@@ -186,7 +178,7 @@ export function createLifecycle({
 
   async function close(): Promise<void> {
     for (const record of inventory.all()) abandonWork(record);
-    await controlPlanes?.close();
+    await supervisor?.close();
   }
 
   return { find, create, remove, startMaintenance, vanish, breakCluster, close };

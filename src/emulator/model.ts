@@ -1,13 +1,11 @@
 import type { Clock, Random } from '../runtime/clock.ts';
 import type { Backing } from './backing.ts';
-import { createControlPlanes } from './control-planes.ts';
 import { abortError, closedError, createDelivery } from './delivery.ts';
 import { drawFault, returnFault } from './faults.ts';
 import { copyFields, parseFieldMask } from './field-mask.ts';
 import { createCloud } from './google/cloud.ts';
 import { createGoogle } from './google/google.ts';
-import type { ClusterRecord } from './inventory.ts';
-import { createInventory } from './inventory.ts';
+import { type ClusterRecord, createInventory } from './inventory.ts';
 import { createLifecycle } from './lifecycle.ts';
 import { type Cluster, type GkeRequest, isMethod, type Method } from './messages.ts';
 import { createMethods } from './methods.ts';
@@ -17,6 +15,7 @@ import { projectNumber, type Target, targetOf } from './places.ts';
 import { createRateLimit } from './rate-limit.ts';
 import { DEFAULT_SETTINGS, type Settings, type SettingsPatch } from './settings.ts';
 import { refusal } from './status.ts';
+import { createSupervisor } from './supervisor.ts';
 
 export interface ModelOptions {
   clock: Clock;
@@ -56,10 +55,10 @@ export function createGkeModel({ clock, random, settings: initial = {}, backing 
   };
   const inventory = createInventory(clock, settings);
   const operations = createOperations({ clock, random, settings, onDone });
-  const controlPlanes = backing && createControlPlanes(backing);
+  const supervisor = backing && createSupervisor(backing);
   const google = createGoogle({ clock, random, settings: () => current.google ?? {} });
   const cloudOf = (record: ClusterRecord) => createCloud(google.compute, record);
-  const lifecycle = createLifecycle({ clock, random, settings, inventory, operations, controlPlanes, cloudOf });
+  const lifecycle = createLifecycle({ clock, random, settings, inventory, operations, supervisor, cloudOf });
   const methods = createMethods({ clock, settings, inventory, operations, lifecycle });
   const admit = createRateLimit(clock);
   const delivery = createDelivery(clock);

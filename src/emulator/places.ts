@@ -16,7 +16,8 @@ export const LOCATION = /^[a-z]+(-[a-z]+)+\d+(-[a-z])?$/;
 
 const PATH = /^projects\/([^/]+)\/locations\/([^/]+)(?:\/([^/]+)\/([^/]+))?$/;
 
-const ADDRESSING: Record<Method, { field: 'name' | 'parent'; collection?: string; spansLocations?: true }> = {
+/** The request's field for what a method is about, and the collection which that is in. */
+export const ADDRESSING: Record<Method, { field: 'name' | 'parent'; collection?: string; spansLocations?: true }> = {
   CreateCluster: { field: 'parent' },
   GetCluster: { field: 'name', collection: 'clusters' },
   DeleteCluster: { field: 'name', collection: 'clusters' },

@@ -1,7 +1,6 @@
+import { MINUTE } from '../model/duration.ts';
 import type { Clock } from '../runtime/clock.ts';
 import { refusal } from './status.ts';
-
-const MINUTE_MS = 60_000;
 
 /** Gives a function that admits a project's call, unless the last minute has had its fill. Refused calls don't count. */
 export function createRateLimit(clock: Clock) {
@@ -11,7 +10,7 @@ export function createRateLimit(clock: Clock) {
     if (requestsPerMinute === undefined) return;
     const now = clock.now();
     const times = admitted.get(project) ?? [];
-    while ((times[0] ?? now) <= now - MINUTE_MS) times.shift();
+    while ((times[0] ?? now) <= now - MINUTE) times.shift();
     if (times.length >= requestsPerMinute) {
       throw refusal(
         'RESOURCE_EXHAUSTED',

@@ -1,22 +1,7 @@
-/** gRPC's status codes. The model has its own copy so that it runs without loading gRPC. */
-export const CODES = {
-  CANCELLED: 1,
-  UNKNOWN: 2,
-  INVALID_ARGUMENT: 3,
-  DEADLINE_EXCEEDED: 4,
-  NOT_FOUND: 5,
-  ALREADY_EXISTS: 6,
-  PERMISSION_DENIED: 7,
-  RESOURCE_EXHAUSTED: 8,
-  FAILED_PRECONDITION: 9,
-  ABORTED: 10,
-  OUT_OF_RANGE: 11,
-  UNIMPLEMENTED: 12,
-  INTERNAL: 13,
-  UNAVAILABLE: 14,
-  DATA_LOSS: 15,
-  UNAUTHENTICATED: 16,
-} as const;
+import { GRPC } from '../gke/transport.ts';
+
+const { OK: _, ...ERROR_CODES } = GRPC;
+export const CODES = ERROR_CODES;
 
 export type CodeName = keyof typeof CODES;
 

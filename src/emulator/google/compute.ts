@@ -95,10 +95,11 @@ export function createCompute({ clock, random, settings }: GoogleOptions) {
     return reply;
   }
 
-  function operationAt(project: string, scope: string, name: string) {
+  async function awaitOperation(_call: Call, project: string, scope: string, name: string) {
     const operation = operations.get(computeLink(project, `${scope}/operations/${name}`));
     if (!operation) throw notFound(`projects/${project}/${scope}/operations/${name}`);
-    return operation;
+    await operation.ended;
+    return operation.reply;
   }
 
   const aggregated = KINDS.filter((kind) => !GLOBAL_KINDS.includes(kind)).join('|');
@@ -115,11 +116,7 @@ export function createCompute({ clock, random, settings }: GoogleOptions) {
       method: 'POST',
       path: inProject(`(${level === 'global' ? level : `${level}s/[^/]+`})/operations/([^/]+)/wait`),
       needs: `compute.${level}Operations.get`,
-      async answer(_call: Call, project: string, scope: string, name: string) {
-        const { reply, ended } = operationAt(project, scope, name);
-        await ended;
-        return reply;
-      },
+      answer: awaitOperation,
     })),
   ];
 

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import type { Logger } from 'pino';
 import { renderKubeconfig } from '../../kube/kubeconfig.ts';
 import { systemClock } from '../../runtime/clock.ts';
+import type { BackingCluster } from '../backing.ts';
 import type { Cloud } from '../google/cloud.ts';
 import { connectAsAdmin, startApiServer } from './api-server.ts';
 import { startKubelet } from './kubelet.ts';
@@ -13,11 +14,7 @@ import { CONTROLLER_MANAGER_FLAGS, ETCD_FLAGS, KUBECONFIG_FILE, SCHEDULER_FLAGS,
 export { findKubernetesPrograms, type Programs } from './programs.ts';
 
 /** A real etcd, API server, controller manager and scheduler on loopback, with a stand-in kubelet. */
-export interface ControlPlane {
-  endpoint: string;
-  /** PEM in base64. */
-  caCertificate: string;
-  stop(): Promise<void>;
+export interface ControlPlane extends BackingCluster {
   /** Kills the API server, and resolves when another is ready at the same endpoint with the same data. */
   restartApiServer(): Promise<void>;
 }

@@ -25,7 +25,14 @@ export function followIngresses(serve: (ingress: LiveObject) => void) {
       for (const object of objects) known.set(keyOf(object), object);
       for (const ingress of ingresses.values()) if (isDue(ingress)) serve(ingress);
     }
-    return { onList: note, onChange: (object) => note([object]), onDelete: (object) => known.delete(keyOf(object)) };
+    return {
+      onList(objects) {
+        known.clear();
+        note(objects);
+      },
+      onChange: (object) => note([object]),
+      onDelete: (object) => known.delete(keyOf(object)),
+    };
   }
 
   return { ofIngresses: keeping(ingresses), ofServices: keeping(services) };

@@ -2,7 +2,7 @@ import type { Fields, LiveObject } from '../../kube/objects.ts';
 
 export const NO_CONTAINERS = "Slipway's stand-in kubelet runs no containers";
 /** On a pod, `fail` or `unready` asks for that fault. */
-export const OUTCOME_ANNOTATION = 'slipway-emulator/outcome';
+const OUTCOME_ANNOTATION = 'slipway-emulator/outcome';
 const UNPULLABLE = 'invalid.example/';
 /** Past a Job's default backoffLimit of 6. */
 const RESTARTS_IN_A_CRASH_LOOP = 10;

@@ -1,3 +1,4 @@
+import { pathOf } from '../../kube/api/discovery.ts';
 import type { ApiRequest } from '../../kube/api/transport.ts';
 import type { Fields, LiveObject } from '../../kube/objects.ts';
 
@@ -7,7 +8,7 @@ export type Reaction = (object: LiveObject, now: string) => ApiRequest | undefin
 export const create = (path: string, body: Fields): ApiRequest => ({ method: 'POST', path, body });
 
 export const pathTo = (plural: string, { apiVersion, metadata }: LiveObject) =>
-  `/${apiVersion === 'v1' ? 'api' : 'apis'}/${apiVersion}/namespaces/${metadata.namespace}/${plural}/${metadata.name}`;
+  pathOf({ apiVersion, plural, isNamespaced: true }, metadata);
 
 /** It names the version seen, so that a late write is refused. The newer version gets a reaction of its own. */
 export const patch = (path: string, { metadata: { resourceVersion } }: LiveObject, change: Fields): ApiRequest => ({

@@ -1,18 +1,18 @@
 import type { Backing, BackingCluster } from './backing.ts';
 import type { Cloud } from './google/cloud.ts';
 
-export interface ControlPlane {
+export interface SupervisedPlane {
   started: Promise<BackingCluster | undefined>;
   /** Safe to call twice, or while it is starting. Never rejects: `close` reports what would not stop. */
   stop(): Promise<void>;
 }
 
 /** Sees to it that whatever a backing starts is stopped exactly once. */
-export function createControlPlanes(backing: Backing) {
-  const live = new Set<ControlPlane>();
+export function createSupervisor(backing: Backing) {
+  const live = new Set<SupervisedPlane>();
   const failures: unknown[] = [];
 
-  function start(cloud: Cloud): ControlPlane {
+  function start(cloud: Cloud): SupervisedPlane {
     const started = Promise.resolve().then(() => backing.start(cloud));
     let stopped: Promise<void> | undefined;
 
@@ -23,7 +23,7 @@ export function createControlPlanes(backing: Backing) {
       live.delete(plane);
     }
 
-    const plane: ControlPlane = { started, stop: () => (stopped ??= stop()) };
+    const plane: SupervisedPlane = { started, stop: () => (stopped ??= stop()) };
     live.add(plane);
     return plane;
   }
@@ -36,4 +36,4 @@ export function createControlPlanes(backing: Backing) {
   return { start, close };
 }
 
-export type ControlPlanes = ReturnType<typeof createControlPlanes>;
+export type Supervisor = ReturnType<typeof createSupervisor>;
