@@ -1,18 +1,11 @@
 import { sleep } from '../../runtime/clock.ts';
 import type { KubeClient } from '../client.ts';
 import { KubeFailure, TransientError } from '../failure.ts';
-import { type Fields, groupKind, type KubeType, type LiveObject } from '../objects.ts';
+import type { Fields, LiveObject } from '../objects.ts';
 import { type KubeTask, retryTransient } from '../task.ts';
-import { pathOf, type Resource, UnknownKind } from './discovery.ts';
+import { type Resource, UnknownKind } from './discovery.ts';
+import { listObjects, requestFor, type Selection, typed } from './list.ts';
 import { explain, isStatus, StatusError } from './status-error.ts';
-import type { ApiRequest } from './transport.ts';
-
-/** Objects of one kind. Each field that is set narrows them. */
-export interface Selection extends KubeType {
-  namespace?: string | undefined;
-  labelSelector?: string | undefined;
-  fieldSelector?: string | undefined;
-}
 
 export interface Follower {
   /** All that is there now. Called first, and again whenever changes may have been missed. */
@@ -21,43 +14,15 @@ export interface Follower {
   onDelete(object: LiveObject): void;
 }
 
-const PAGE_SIZE = '500';
 /** A watch can go silent, so each is bounded. */
 const WATCH_SECONDS = 30;
 const WATCH_GRACE_MS = 5000;
 /** Paces a server that ends every watch at once, and the polls of a kind that has no watch. */
 const SHORTEST_ROUND_MS = 1000;
-/** These have no status, and their contents are large or secret. */
-const METADATA_ONLY = new Set(['ConfigMap', 'Secret']);
-
-function requestFor(resource: Resource, selection: Selection, shape: string, query: ApiRequest['query']): ApiRequest {
-  const { namespace, labelSelector, fieldSelector } = selection;
-  return {
-    path: pathOf(resource, { namespace }),
-    query: { labelSelector, fieldSelector, ...query },
-    headers: METADATA_ONLY.has(groupKind(resource))
-      ? { accept: `application/json;as=${shape};g=meta.k8s.io;v=v1` }
-      : {},
-  };
-}
-
-/** The items of a list don't say what they are. */
-const typed = (object: Fields, { apiVersion, kind }: KubeType) => ({ ...object, apiVersion, kind }) as LiveObject;
-
-export async function listObjects(client: KubeClient, selection: Selection, signal: AbortSignal) {
-  const resource = await client.discovery.find(selection, signal);
-  const objects: LiveObject[] = [];
-  let page: Fields | undefined;
-  do {
-    const query = { limit: PAGE_SIZE, continue: page?.metadata.continue };
-    page = await client.request<Fields>(requestFor(resource, selection, 'PartialObjectMetadataList', query), signal);
-    for (const item of page.items ?? []) objects.push(typed(item, resource));
-  } while (page.metadata.continue);
-  return { resource, objects, resourceVersion: page.metadata.resourceVersion as string };
-}
 
 async function listAndWatch(client: KubeClient, selection: Selection, follower: Follower, signal: AbortSignal) {
-  const { resource, objects, ...position } = await listObjects(client, selection, signal);
+  const resource = await client.discovery.find(selection, signal);
+  const { objects, ...position } = await listObjects(client, resource, selection, signal);
   await follower.onList(objects, resource);
 
   const onEvent = ({ type, object }: { type: string; object: Fields }) => {

@@ -95,7 +95,7 @@ async function applyRound(run: Run, objects: KubeObject[]): Promise<void> {
       if (lasting || (transient && error instanceof StatusError && isTransient(error))) return undefined;
       const explained = explainFor(run, object, error);
       if (explained instanceof TransientError) transient = explained.isOutage ? explained : (transient ?? explained);
-      else lasting = explained instanceof KubeFailure ? naming(object, explained) : explained;
+      else lasting = explained instanceof KubeFailure ? blaming(object, explained) : explained;
       return undefined;
     }
   }
@@ -127,7 +127,7 @@ async function applyRound(run: Run, objects: KubeObject[]): Promise<void> {
   if (lasting || transient) throw lasting ?? transient;
 }
 
-function naming(object: KubeObject, { code, message }: KubeFailure): KubeFailure {
+function blaming(object: KubeObject, { code, message }: KubeFailure): KubeFailure {
   return new KubeFailure(code, message, [{ ...refOf(object), state: 'FAILED', message }]);
 }
 

@@ -1,10 +1,21 @@
 // One look at what a cluster holds in Compute Engine.
 import { balancerNameOf } from '../../compute/naming.ts';
 import type { SeenInside } from '../../model/records.ts';
+import type { Collection } from '../api/list.ts';
 import { StatusError } from '../api/status-error.ts';
 import type { KubeClient } from '../client.ts';
 import type { Fields, LiveObject } from '../objects.ts';
-import { type KnownType, listAll, type Target, targetOf } from './list.ts';
+import {
+  CLAIMS,
+  ENDPOINT_GROUPS,
+  GATEWAYS,
+  INGRESSES,
+  listAll,
+  SERVICES,
+  type Target,
+  targetsOf,
+  VOLUMES,
+} from './targets.ts';
 
 export interface Holdings {
   kubeSystemUid: string;
@@ -15,37 +26,30 @@ export interface Holdings {
   awaited: Target[];
 }
 
-const GATEWAY = { apiVersion: 'gateway.networking.k8s.io/v1', kind: 'Gateway', plural: 'gateways' };
-const INGRESS = { apiVersion: 'networking.k8s.io/v1', kind: 'Ingress', plural: 'ingresses' };
-const SERVICE = { apiVersion: 'v1', kind: 'Service', plural: 'services' };
-const VOLUME = { apiVersion: 'v1', kind: 'PersistentVolume', plural: 'persistentvolumes' };
-export const CLAIM = { apiVersion: 'v1', kind: 'PersistentVolumeClaim', plural: 'persistentvolumeclaims' };
-const ENDPOINT_GROUP = {
-  apiVersion: 'networking.gke.io/v1beta1',
-  kind: 'ServiceNetworkEndpointGroup',
-  plural: 'servicenetworkendpointgroups',
-};
-
 /** A job that brings a disk often copies the annotation too. Only a provisioner names the volume after its claim. */
 const isDisposable = ({ metadata, spec }: LiveObject) =>
   spec?.persistentVolumeReclaimPolicy === 'Delete' &&
   metadata.annotations?.['pv.kubernetes.io/provisioned-by'] !== undefined &&
-  metadata.name === `pvc-${spec.claimRef?.uid}`;
+  spec.claimRef?.uid !== undefined &&
+  metadata.name === `pvc-${spec.claimRef.uid}`;
+
+/** A handle ends in its disk's name, but Filestore's goes on to a share, which every instance calls `vol1`. */
+const nameIn = (handle: string | undefined) => handle?.split('/').at(handle.startsWith('modeInstance/') ? -2 : -1);
 
 const diskOf = ({ metadata, spec }: LiveObject): string =>
-  spec?.gcePersistentDisk?.pdName ?? spec?.csi?.volumeHandle?.split('/').at(-1) ?? metadata.name;
+  spec?.gcePersistentDisk?.pdName ?? nameIn(spec?.csi?.volumeHandle) ?? metadata.name;
 
 export async function lookInside(client: KubeClient, signal: AbortSignal): Promise<Holdings> {
-  const list = (type: KnownType) => listAll(client, type, signal);
+  const list = (collection: Collection) => listAll(client, collection, signal);
   const get = (path: string) => client.request<Fields>({ path: `/api/v1/namespaces/kube-system${path}` }, signal);
   const [kubeSystem, volumes, claims, services, ingresses, gateways = [], groups = [], ingressUid] = await Promise.all([
     get(''),
-    list(VOLUME),
-    list(CLAIM),
-    list(SERVICE),
-    list(INGRESS),
-    ifServed(list(GATEWAY)),
-    ifServed(list(ENDPOINT_GROUP)),
+    list(VOLUMES),
+    list(CLAIMS),
+    list(SERVICES),
+    list(INGRESSES),
+    ifServed(list(GATEWAYS)),
+    ifServed(list(ENDPOINT_GROUPS)),
     ifServed(get('/configmaps/ingress-uid')),
   ]);
 
@@ -57,7 +61,7 @@ export async function lookInside(client: KubeClient, signal: AbortSignal): Promi
   const doomedVolumes = disposable.filter((volume) => !keptDisks.includes(diskOf(volume)));
   const doomedUids = new Set(doomedVolumes.map(({ spec }) => spec?.claimRef.uid));
   const doomedClaims = claims.filter(({ metadata }) => doomedUids.has(metadata.uid));
-  const targets = (type: KnownType, objects: LiveObject[]) => objects.map((object) => targetOf(type, object));
+  const groupsToGo = groups.filter((group) => !isStandalone(group, services));
 
   return {
     kubeSystemUid: kubeSystem.metadata.uid,
@@ -67,15 +71,12 @@ export async function lookInside(client: KubeClient, signal: AbortSignal): Promi
       ingressUids: Object.values<string>(ingressUid?.data ?? {}).filter((uid) => /^[0-9a-f]{16}$/.test(uid)),
     },
     doomed: [
-      ...targets(GATEWAY, gateways),
-      ...targets(INGRESS, ingresses),
-      ...targets(SERVICE, balancers),
-      ...targets(CLAIM, doomedClaims),
+      ...targetsOf(GATEWAYS, gateways),
+      ...targetsOf(INGRESSES, ingresses),
+      ...targetsOf(SERVICES, balancers),
+      ...targetsOf(CLAIMS, doomedClaims),
     ],
-    awaited: [
-      ...targets(VOLUME, doomedVolumes),
-      ...targets(ENDPOINT_GROUP, groups).filter((_, index) => !isStandalone(groups[index] as LiveObject, services)),
-    ],
+    awaited: [...targetsOf(VOLUMES, doomedVolumes), ...targetsOf(ENDPOINT_GROUPS, groupsToGo)],
   };
 }
 

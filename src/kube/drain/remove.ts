@@ -1,15 +1,13 @@
+import { pathOf } from '../api/discovery.ts';
 import { isStatus } from '../api/status-error.ts';
 import type { ApiRequest } from '../api/transport.ts';
 import type { KubeClient } from '../client.ts';
-import type { Fields, LiveObject } from '../objects.ts';
-import { listAll, pathTo, type Target, targetOf } from './list.ts';
-import { CLAIM, type Holdings } from './look.ts';
-
-const POD = { apiVersion: 'v1', kind: 'Pod', plural: 'pods' };
-const QUOTA = { apiVersion: 'v1', kind: 'ResourceQuota', plural: 'resourcequotas' };
+import { type Fields, groupByType, type LiveObject } from '../objects.ts';
+import type { Holdings } from './look.ts';
+import { CLAIMS, listAll, PODS, QUOTAS, type Target, targetsOf } from './targets.ts';
 
 /** Keeps a StatefulSet or an operator from making again what the drain removes, without deleting either. */
-const NO_MORE = {
+const ZERO_QUOTA = {
   metadata: { name: 'slipway-drain' },
   spec: {
     hard: {
@@ -33,28 +31,28 @@ export async function removeHoldings(client: KubeClient, { doomed }: Holdings, s
       ),
     );
 
-  const staying = doomed.filter(({ isGoing }) => !isGoing);
-  const namespaces = [...new Set(staying.map(({ namespace }) => namespace))];
-  await sendAll(namespaces.map((namespace) => ({ method: 'POST', path: pathTo(QUOTA, { namespace }), body: NO_MORE })));
-  for (const kind of new Set(staying.map((target) => target.kind))) {
-    await sendAll(staying.filter((target) => target.kind === kind).map((target) => deletionOf(target)));
-  }
+  const undeleted = doomed.filter(({ isBeingDeleted }) => !isBeingDeleted);
+  const namespaces = [...new Set(undeleted.map(({ namespace }) => namespace))];
+  await sendAll(
+    namespaces.map((namespace) => ({ method: 'POST', path: pathOf(QUOTAS, { namespace }), body: ZERO_QUOTA })),
+  );
+  for (const ofKind of groupByType(undeleted)) await sendAll(ofKind.map((target) => deletionOf(target)));
 
   // After their claims, so that no pod which replaces one can be scheduled.
-  const claims = new Set(doomed.filter(({ kind }) => kind === CLAIM.kind).map((at) => `${at.namespace}/${at.name}`));
-  const pods = claims.size > 0 ? await listAll(client, POD, signal) : [];
+  const claims = new Set(doomed.filter(({ kind }) => kind === CLAIMS.kind).map((at) => `${at.namespace}/${at.name}`));
+  const pods = claims.size > 0 ? await listAll(client, PODS, signal) : [];
   const holders = pods.filter(
     (pod) => pod.spec?.nodeName && !pod.metadata.deletionTimestamp && claimsOf(pod).some((claim) => claims.has(claim)),
   );
   // A pod owns the claims of its ephemeral volumes, and they are not all ours to delete.
   const options = { gracePeriodSeconds: 5, propagationPolicy: 'Orphan' };
-  await sendAll(holders.map((pod) => deletionOf(targetOf(POD, pod), options)));
+  await sendAll(targetsOf(PODS, holders).map((pod) => deletionOf(pod, options)));
   if (failures.length > 0) throw failures[0];
 }
 
 const deletionOf = (target: Target, options = {}): ApiRequest => ({
   method: 'DELETE',
-  path: pathTo(target, target),
+  path: pathOf(target.collection, target),
   body: { ...options, preconditions: { uid: target.uid } },
 });
 

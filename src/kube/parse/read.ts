@@ -3,8 +3,10 @@ import { jsonDocuments } from './json-documents.ts';
 import { Fault, MAX_OBJECTS, ManifestError } from './limits.ts';
 import { yamlDocuments } from './yaml-documents.ts';
 
+const isUnset = (value: unknown) => value === undefined || value === null || value === '';
+
 function whyNotText(field: string, value: unknown): string | undefined {
-  if (value === undefined || value === null || value === '') return `has no ${field}`;
+  if (isUnset(value)) return `has no ${field}`;
   return typeof value === 'string' ? undefined : `has a ${field} that is not text; put it in quotes`;
 }
 
@@ -14,7 +16,7 @@ function whyNotAnObject({ apiVersion, kind, metadata }: Fields): string | undefi
     whyNotText('apiVersion', apiVersion) ??
     whyNotText('kind', kind) ??
     whyNotText('metadata.name', metadata?.name) ??
-    whyNotText('metadata.namespace', metadata.namespace === '' ? 'unset' : (metadata.namespace ?? 'unset'))
+    (isUnset(metadata.namespace) ? undefined : whyNotText('metadata.namespace', metadata.namespace))
   );
 }
 

@@ -38,7 +38,7 @@ function whyIgnored(before: Fields, after: Fields, patch: ObjectPatch, resource:
 }
 
 /** The object as the patch leaves it, with the version that was read. Undefined if nothing changes. */
-export function changed(current: LiveObject, patch: ObjectPatch, resource: Resource): LiveObject | undefined {
+export function afterPatch(current: LiveObject, patch: ObjectPatch, resource: Resource): LiveObject | undefined {
   const result = patch.jsonPatch ? applyJsonPatch(current, patch.jsonPatch) : mergePatch(current, patch.mergePatch);
   if (!isMap(result) || !isMap(result.metadata)) throw new KubeFailure('INVALID_ARGUMENT', 'it would have no metadata');
   const { resourceVersion, uid } = current.metadata;

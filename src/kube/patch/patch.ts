@@ -3,13 +3,13 @@ import type { ObjectPatch } from '../../model/workloads.ts';
 import { MAX_TRIES, PATCH_MANAGER, retryConflicts } from '../api/conflict.ts';
 import { pathOf, type Resource, UnknownKind } from '../api/discovery.ts';
 import { isSecret } from '../api/redact.ts';
-import { explain, isStatus } from '../api/status-error.ts';
+import { explain, isStatus, mayHaveLanded } from '../api/status-error.ts';
 import { collectWarnings } from '../api/warnings.ts';
 import type { KubeClient } from '../client.ts';
-import { KubeFailure, TransientError } from '../failure.ts';
+import { KubeFailure } from '../failure.ts';
 import { DEFAULT_NAMESPACE, describe, type LiveObject, type ObjectRef, refTo } from '../objects.ts';
 import { type KubeTask, retryTransient } from '../task.ts';
-import { changed, checkPatch } from './change.ts';
+import { afterPatch, checkPatch } from './change.ts';
 
 export { checkPatch };
 
@@ -52,19 +52,18 @@ export async function patchObject(client: KubeClient, patch: ObjectPatch, task: 
     if (unconfirmed && unconfirmed.metadata.resourceVersion !== current.metadata.resourceVersion) {
       if (isDeepStrictEqual(contentOf(unconfirmed), contentOf(current))) return true;
       // Unlike a merge patch, a JSON patch that is applied twice can append twice.
-      if (patch.jsonPatch && changed(current, patch, resource)) {
+      if (patch.jsonPatch && afterPatch(current, patch, resource)) {
         throw new KubeFailure('CONFLICT', 'a reply was lost and the object has changed since; see if the patch landed');
       }
     }
-    const body = changed(current, patch, resource);
+    const body = afterPatch(current, patch, resource);
     if (!body) return unconfirmed !== undefined;
     try {
       const query = { fieldManager: PATCH_MANAGER, fieldValidation: 'Strict' };
       const stored = await client.request({ method: 'PUT', path, query, body, onWarning }, signal);
       return stored.metadata.resourceVersion !== current.metadata.resourceVersion;
     } catch (error) {
-      const explained = explainFor(ref, error);
-      if (explained instanceof TransientError && explained.mayHaveLanded) unconfirmed = body;
+      if (mayHaveLanded(error)) unconfirmed = body;
       throw error;
     }
   }

@@ -24,8 +24,7 @@ interface Tracked {
 
 const keyOf = (namespace: string | undefined, name: string) => `${namespace ?? ''}/${name}`;
 
-/** The value that all of them have, if there is just one. */
-export function shared<T>(values: T[]): T | undefined {
+export function commonValue<T>(values: T[]): T | undefined {
   return values.every((value) => value === values[0]) ? values[0] : undefined;
 }
 
@@ -59,8 +58,8 @@ export function followNamed(context: WaitContext, related: Related, type: KubeTy
     const check = createCheck(context, related, wanted.uid ? judgeApplied : judgeBy(wanted.condition));
     return { wanted: { ...wanted }, check, isApplied: wanted.uid !== undefined, isFinished: false };
   });
-  const namespace = shared(objects.map(({ namespace }) => namespace));
-  const name = shared(objects.map(({ name }) => name));
+  const namespace = commonValue(objects.map(({ namespace }) => namespace));
+  const name = commonValue(objects.map(({ name }) => name));
   const byKey = new Map<string, Tracked[]>();
   const trackersOf = ({ metadata }: LiveObject) => byKey.get(keyOf(metadata.namespace, metadata.name)) ?? [];
 

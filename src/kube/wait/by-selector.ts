@@ -1,6 +1,6 @@
 import type { WaitTarget } from '../../model/workloads.ts';
 import { followObjects } from '../api/follow.ts';
-import { DEFAULT_NAMESPACE, groupKind, type LiveObject, refOf, refTo } from '../objects.ts';
+import { groupKind, type LiveObject, refOf, refTo } from '../objects.ts';
 import { hasEnded, replacementOf } from '../readiness/pods.ts';
 import { hasFinished, judgeBy } from '../readiness/rules.ts';
 import { pending } from '../readiness/verdict.ts';
@@ -9,9 +9,12 @@ import type { WaitContext } from './context.ts';
 import type { Related } from './related.ts';
 
 /** Follows whatever matches a label selector. There must be enough matches, and every one must be ready. */
-export function followSelected(context: WaitContext, related: Related, target: WaitTarget): void {
-  const { apiVersion, kind, selector, minCount = 1, condition } = target;
-  const namespace = target.namespace || DEFAULT_NAMESPACE;
+export function followSelected(
+  context: WaitContext,
+  related: Related,
+  target: WaitTarget & { namespace: string },
+): void {
+  const { apiVersion, kind, namespace, selector, minCount = 1, condition } = target;
   const name = selector || '*';
   const matches = new Map<string, { check: Check; isDone: boolean }>();
   /** Whether these count can depend on their Jobs. */

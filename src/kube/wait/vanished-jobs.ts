@@ -1,4 +1,4 @@
-import { listObjects } from '../api/follow.ts';
+import { listObjects } from '../api/list.ts';
 import type { Fields, LiveObject, ObjectRef } from '../objects.ts';
 import type { WaitContext } from './context.ts';
 
@@ -20,7 +20,8 @@ export async function recallJobs(
   namespace: string | undefined,
 ): Promise<LiveObject[]> {
   const fieldSelector = 'involvedObject.kind=Job,type=Warning';
-  const { objects } = await listObjects(client, { apiVersion: 'v1', kind: 'Event', namespace, fieldSelector }, signal);
+  const events = await client.discovery.find({ apiVersion: 'v1', kind: 'Event' }, signal);
+  const { objects } = await listObjects(client, events, { namespace, fieldSelector }, signal);
   const failures = new Map(
     (objects as Fields[])
       .filter(({ reason }) => FAILURES.has(reason))

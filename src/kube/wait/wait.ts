@@ -5,7 +5,7 @@ import { KubeFailure } from '../failure.ts';
 import { type AppliedObject, DEFAULT_NAMESPACE, describe, groupByType } from '../objects.ts';
 import { type KubeTask, withAbortScope } from '../task.ts';
 import { createBoard } from './board.ts';
-import { followNamed, type Named, shared } from './by-name.ts';
+import { commonValue, followNamed, type Named } from './by-name.ts';
 import { followSelected } from './by-selector.ts';
 import type { WaitContext } from './context.ts';
 import { createRelated } from './related.ts';
@@ -35,7 +35,8 @@ export function checkWaitFor(waitFor: WaitTarget[]): string | undefined {
 function followAll(context: WaitContext, { applied, waitFor }: WaitRequest): void {
   const targets = waitFor.map((target) => ({ ...target, namespace: target.namespace || DEFAULT_NAMESPACE }));
   const named: Named[] = [...applied, ...targets.flatMap(({ name, ...rest }) => (name ? [{ ...rest, name }] : []))];
-  const related = createRelated(context, shared([...applied, ...targets].flatMap(({ namespace }) => namespace ?? [])));
+  const namespaces = [...applied, ...targets].flatMap(({ namespace }) => namespace ?? []);
+  const related = createRelated(context, commonValue(namespaces));
   for (const objects of groupByType(named)) followNamed(context, related, objects[0], objects);
   for (const target of targets) if (!target.name) followSelected(context, related, target);
 }
