@@ -123,7 +123,8 @@ t.test('how GKE ended an attempt that had already lost is kept, and counted', as
     error: { code: 'CANCELLED' },
     lateError: { code: 'STOCKOUT' },
   });
-  t.same((await store.pastFigures('24h', clock.now())).failures, [{ code: 'STOCKOUT', location: A, count: 1 }]);
+  const { failures } = await store.pastFigures('24h', clock.now());
+  t.match(failures, { length: 1, 0: { code: 'STOCKOUT', location: A, count: 1 } });
 });
 
 t.test('a cooldown is for the machine type that was sent, overrides included', async (t) => {

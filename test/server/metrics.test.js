@@ -109,26 +109,33 @@ t.test('a scrape says that the database is away or hangs, and repeats no old val
 t.test('each alert fires on its own trouble alone, and none fires in health', needs('promtool'), async (t) => {
   const creates = (state) => `operation_duration_seconds_count{kind="CREATE_CLUSTER",state="${state}"}`;
   // In promtool's notation: a first value, a step, and a number of minutes.
+  const disks = 'leftovers{project="demo",kind="disks",state="FOUND"}';
   const healthy = {
-    database_up: '1x60',
-    'project_driven{project="demo"}': '1x60',
-    [creates('SUCCEEDED')]: '0+10x60',
-    [creates('FAILED')]: '0+1x60',
-    cleanup_age_seconds: '2100x60',
-    'unknown_clusters{project="demo"}': '0x60',
-    queue_depth: '4x20 0 4x40',
-    'warm_pool_failing{pool="e2e"}': '0x60',
+    database_up: '1x90',
+    'project_driven{project="demo"}': '1x90',
+    [creates('SUCCEEDED')]: '0+10x90',
+    [creates('FAILED')]: '0+1x90',
+    cleanup_age_seconds: '2100x90',
+    'unknown_clusters{project="demo"}': '0x90',
+    queue_depth: '4x50 0 4x40',
+    'warm_pool_failing{pool="e2e"}': '0x90',
+    [disks]: '0x90',
+    settings_stale: '0x90',
+    'webhook_posts_total{outcome="dropped"}': '3x90',
   };
   const troubles = {
     SlipwayDown: { database_up: '1x10 stale' },
-    SlipwayDatabaseDown: { database_up: '0x60' },
-    SlipwayProjectNotDriven: { 'project_driven{project="demo"}': '0x60' },
-    SlipwayCredentialsInvalid: { 'credentials_invalid{project="demo"}': '1x60' },
-    SlipwayCreatesFailing: { [creates('FAILED')]: '0+5x60' },
-    SlipwayCleanupStuck: { cleanup_age_seconds: '3000+60x60' },
-    SlipwayUnknownClusters: { 'unknown_clusters{project="demo"}': '2x60' },
-    SlipwayQueueNotDraining: { queue_depth: '4x60' },
-    SlipwayWarmPoolFailing: { 'warm_pool_failing{pool="e2e"}': '1x60' },
+    SlipwayDatabaseDown: { database_up: '0x90' },
+    SlipwayProjectNotDriven: { 'project_driven{project="demo"}': '0x90' },
+    SlipwayCredentialsInvalid: { 'credentials_invalid{project="demo"}': '1x90' },
+    SlipwayCreatesFailing: { [creates('FAILED')]: '0+5x90' },
+    SlipwayCleanupStuck: { cleanup_age_seconds: '3000+60x90' },
+    SlipwayLeftovers: { [disks]: '2x90' },
+    SlipwayUnknownClusters: { 'unknown_clusters{project="demo"}': '2x90' },
+    SlipwayQueueNotDraining: { queue_depth: '4x90' },
+    SlipwayWarmPoolFailing: { 'warm_pool_failing{pool="e2e"}': '1x90' },
+    SlipwaySettingsStale: { settings_stale: '1x90' },
+    SlipwayWebhookDropping: { 'webhook_posts_total{outcome="dropped"}': '0+1x90' },
   };
   const [{ rules }] = parse(readFileSync(ALERTS, 'utf8')).groups;
   t.strictSame(
@@ -145,7 +152,7 @@ t.test('each alert fires on its own trouble alone, and none fires in health', ne
     promql_expr_test: [
       {
         expr: 'count by (alertname) (ALERTS{alertstate="firing"})',
-        eval_time: '45m',
+        eval_time: '75m',
         exp_samples: firing.map((name) => ({ labels: `{alertname="${name}"}`, value: 1 })),
       },
     ],

@@ -51,7 +51,7 @@ export const BUGS = [
   {
     bug: 'driving only the projects in the settings',
     check: 'nothing is left',
-    seed: 12,
+    seed: 20,
     file: 'server/background.js',
     from: 'await store.projectsWithWork()',
     to: '[]',

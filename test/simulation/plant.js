@@ -1,3 +1,4 @@
+import { spawnSync } from 'node:child_process';
 import { cpSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -14,4 +15,13 @@ export function plant(directory, { file, from, to }) {
   const source = readFileSync(path, 'utf8');
   if (!source.includes(from)) throw new Error(`${file} no longer holds: ${from}`);
   writeFileSync(path, source.replace(from, to));
+}
+
+/** Without the test runner's environment, since measuring coverage makes a seed several times slower. */
+export function run(cwd, flags) {
+  return spawnSync('env', ['-i', process.execPath, 'test/simulation/run.js', ...flags.map(String)], {
+    cwd,
+    encoding: 'utf8',
+    timeout: 300_000,
+  });
 }

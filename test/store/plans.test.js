@@ -17,7 +17,7 @@ const ROWS = `with recursive numbers(n) as (select 1 union all select n + 1 from
     case when n < ${HISTORY * 0.3} then 'early' else 'ci' end as team, n > ${HISTORY - 20} as is_live from numbers`;
 const FILL = [
   `insert into clusters select 'cl_' || pair, 1, team, 'e2e', null, case team when 'ci' then 'demo' else 'past' end,
-     case when is_live then 'READY' else 'DELETED' end, null, case when not is_live then n end, '{}'
+     case when is_live then 'READY' else 'DELETED' end, null, case when not is_live then n end, '{}', 0, ''
    from (${ROWS}) as rows where n % 2 = 0`,
   `insert into cluster_labels select id, 'suite', team from clusters union all select id, 'job', id from clusters`,
   `insert into attempts select 'at_' || id, id, project, team, case state when 'READY' then 'LIVE' else 'GONE' end,
