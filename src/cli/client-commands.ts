@@ -1,7 +1,7 @@
 import { type Command, Option } from 'commander';
-import { addCreateFlags } from './create-flags.ts';
 import { append, list, upperCase, wholeNumber } from './flag-values.ts';
 import { adviceOnPlaceFlag, adviseOnUnknownFlags } from './gcloud/advice.ts';
+import { addCreateFlags } from './request/create-flags.ts';
 
 const CLUSTER = 'an id or a name';
 const ASYNC = ['--async', "print the operation's id, and don't wait"] as const;
@@ -50,7 +50,7 @@ export function addClientCommands(program: Command): void {
     .argument('<command...>', 'the program and its arguments')
     .passThroughOptions()
     .addHelpText('after', RUN_EPILOGUE)
-    .action(async (words, flags) => (await import('./run/run.ts')).run(words, flags));
+    .action(async (words, flags) => (await import('./commands/run.ts')).run(words, flags));
 
   const create = command('create', 'create a cluster, and wait until it is ready')
     .argument('[name]', 'the same as --name')
@@ -58,7 +58,7 @@ export function addClientCommands(program: Command): void {
     .option(...QUIET)
     .option(...KEY)
     .option('--dry-run', 'print what GKE would be sent, and create nothing');
-  addCreateFlags(create).action(async (name, flags) => (await import('./create.ts')).create(name, flags));
+  addCreateFlags(create).action(async (name, flags) => (await import('./commands/create.ts')).create(name, flags));
 
   program
     .command('import')
@@ -67,11 +67,11 @@ export function addClientCommands(program: Command): void {
     .argument('<command...>', 'it runs with no credentials, and calls only a listener on loopback')
     .addOption(outputOption())
     .passThroughOptions()
-    .action(async (words, flags) => (await import('./gcloud/import.ts')).importCommand(words, flags));
+    .action(async (words, flags) => (await import('./commands/import.ts')).importCommand(words, flags));
 
   ported('get', 'show a cluster or an operation')
     .argument('<cluster>', `${CLUSTER}, or an operation's id`)
-    .action(async (reference, flags) => (await import('./read.ts')).get(reference, flags));
+    .action(async (reference, flags) => (await import('./commands/read.ts')).get(reference, flags));
 
   command('list', 'list clusters, newest first')
     .option('--state <states>', 'any of these (default: all but deleted)', (text, all?: string[]) =>
@@ -80,7 +80,7 @@ export function addClientCommands(program: Command): void {
     .option('-l, --selector <key=value,...>', 'with all of these labels', list)
     .option('--team <team>', "only this team's")
     .option('--project <id>', 'only those in this project')
-    .action(async (flags) => (await import('./read.ts')).list(flags));
+    .action(async (flags) => (await import('./commands/read.ts')).list(flags));
 
   command('leftovers', 'list the disks and load balancers that deleted clusters left')
     .argument('[cluster]', `only this cluster's: ${CLUSTER}`)
@@ -88,7 +88,7 @@ export function addClientCommands(program: Command): void {
     .option('--team <team>', "only this team's")
     .action(async (cluster, flags) => (await import('./leftovers.ts')).leftovers(cluster, flags));
 
-  command('pools', 'list warm pools').action(async (flags) => (await import('./read.ts')).pools(flags));
+  command('pools', 'list warm pools').action(async (flags) => (await import('./commands/read.ts')).pools(flags));
 
   plain('usage', 'estimate what clusters cost')
     .option('--group-by <what>', 'team, project, caller, day or label:KEY (default: team)')
@@ -96,25 +96,25 @@ export function addClientCommands(program: Command): void {
     .option('--to <date>', 'the last day (default: today)')
     .option('--team <team>', "only this team's")
     .addOption(outputOption().choices(['text', 'json', 'csv']))
-    .action(async (flags) => (await import('./usage.ts')).usage(flags));
+    .action(async (flags) => (await import('./commands/usage.ts')).usage(flags));
 
   ported('wait', 'wait for a cluster to be ready, or an operation to end')
     .argument('<cluster>', `${CLUSTER}, or an operation's id`)
     .option('--timeout <duration>', 'stop waiting; the work itself goes on')
     .option(...QUIET)
-    .action(async (reference, flags) => (await import('./wait.ts')).wait(reference, flags));
+    .action(async (reference, flags) => (await import('./commands/wait.ts')).wait(reference, flags));
 
   command('extend', 'set how long a cluster has left')
     .argument('<cluster>', CLUSTER)
     .requiredOption('--ttl <duration>', 'counted from now')
     .option('--at-least', 'never shorten it')
-    .action(async (cluster, flags) => (await import('./change.ts')).extend(cluster, flags));
+    .action(async (cluster, flags) => (await import('./commands/change.ts')).extend(cluster, flags));
 
   plain('heartbeat', 'keep a cluster from expiring, for as long as this runs')
     .argument('<cluster>', CLUSTER)
     .option('--ttl <duration>', 'how long the cluster outlasts the last heartbeat', '5m')
     .option('--while-exists <path>', 'stop once this file or folder is gone')
-    .action(async (cluster, flags) => (await import('./heartbeat.ts')).heartbeat(cluster, flags));
+    .action(async (cluster, flags) => (await import('./commands/heartbeat.ts')).heartbeat(cluster, flags));
 
   ported('delete', 'delete clusters, and wait until they are gone')
     .argument('[cluster...]', 'ids or names')
@@ -124,20 +124,20 @@ export function addClientCommands(program: Command): void {
     .option('--timeout <duration>', 'for the wait; the service goes on deleting')
     .option(...ASYNC)
     .option(...QUIET)
-    .action(async (clusters, flags) => (await import('./change.ts')).remove(clusters, flags));
+    .action(async (clusters, flags) => (await import('./commands/change.ts')).remove(clusters, flags));
 
   ported('kubeconfig', "print a cluster's kubeconfig")
     .argument('<cluster>', CLUSTER)
     .addOption(new Option('--auth <form>', 'gcloud holds no secret').choices(['token', 'gcloud']))
     .option('--output-path <file>', 'write it to a file that only you can read')
     .option('--merge', 'add it to your kubeconfig, or to --output-path, as the current context')
-    .action(async (cluster, flags) => (await import('./kubeconfig.ts')).kubeconfig(cluster, flags));
+    .action(async (cluster, flags) => (await import('./commands/kubeconfig.ts')).kubeconfig(cluster, flags));
 
   plain('shell', 'open a shell, or run a command, with KUBECONFIG set; it deletes nothing')
     .usage('[options] <cluster> [-- <command...>]')
     .argument('<cluster>', CLUSTER)
     .argument('[command...]', 'the program and its arguments (default: $SHELL)')
-    .action(async (cluster, words, flags) => (await import('./run/shell.ts')).shell(cluster, words, flags));
+    .action(async (cluster, words, flags) => (await import('./commands/shell.ts')).shell(cluster, words, flags));
 
   command('apply', 'apply manifests, and wait until they are ready')
     .argument('<cluster>', CLUSTER)
@@ -149,29 +149,29 @@ export function addClientCommands(program: Command): void {
     .option(...ASYNC)
     .option(...QUIET)
     .option(...KEY)
-    .action(async (cluster, flags) => (await import('./change.ts')).apply(cluster, flags));
+    .action(async (cluster, flags) => (await import('./commands/change.ts')).apply(cluster, flags));
 
   command('events', 'show what happened, oldest first')
     .argument('[cluster]', `${CLUSTER}, or an operation's id (default: all)`)
     .option('--limit <number>', 'how many of the latest to show', wholeNumber, 100)
-    .action(async (reference, flags) => (await import('./read.ts')).events(reference, flags));
+    .action(async (reference, flags) => (await import('./commands/read.ts')).events(reference, flags));
 
   command('cancel', 'stop an operation; a cancelled create deletes its cluster')
     .argument('<operation>', 'its id')
-    .action(async (id, flags) => (await import('./change.ts')).cancel(id, flags));
+    .action(async (id, flags) => (await import('./commands/change.ts')).cancel(id, flags));
 
   command('abandon', "give up deleting a cluster that GKE won't let go; for admins")
     .argument('<cluster>', CLUSTER)
-    .action(async (cluster, flags) => (await import('./change.ts')).abandon(cluster, flags));
+    .action(async (cluster, flags) => (await import('./commands/change.ts')).abandon(cluster, flags));
 
   command('versions', 'list the versions that GKE offers, newest first')
     .option('--project <id>', "the Google Cloud project (default: your team's first)")
     .option('--location <zone>', "a zone or a region (default: the service's first); also --zone, --region")
     .addOption(new Option('--zone, --region <zone>').hideHelp().conflicts('location'))
     .option('--channel <channel>', 'rapid, regular, stable, extended or none (default: all)', upperCase)
-    .action(async (flags) => (await import('./read.ts')).versions(flags));
+    .action(async (flags) => (await import('./commands/read.ts')).versions(flags));
 
   command('whoami', 'show the name, team and role that the service knows you by').action(async (flags) =>
-    (await import('./read.ts')).whoami(flags),
+    (await import('./commands/read.ts')).whoami(flags),
   );
 }

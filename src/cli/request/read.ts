@@ -1,9 +1,9 @@
 // Makes a create request from a file and the flags, which beat it.
 import { Option } from 'commander';
-import { type CreateRequest, RefusedError } from '../client/index.ts';
-import { isObject, mergeDeep, valueAt } from '../model/json.ts';
-import { usageError } from './exit.ts';
-import { nameOfFile, readManifestFiles, readRequestFile } from './files.ts';
+import { type CreateRequest, RefusedError } from '../../client/index.ts';
+import { isObject, mergeDeep, valueAt } from '../../model/json.ts';
+import { usageError } from '../exit.ts';
+import { nameOfFile, readManifestFiles, readRequestFile } from '../files.ts';
 import { FLAGS } from './flag-table.ts';
 
 export interface RequestFlags {

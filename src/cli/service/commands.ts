@@ -1,7 +1,7 @@
 import { type Command, Option } from 'commander';
-import { flagOf, SETTING_FLAGS } from '../model/flags.ts';
-import { outputOption } from './client-commands.ts';
-import { append, wholeNumber } from './flag-values.ts';
+import { flagOf, SETTING_FLAGS } from '../../model/flags.ts';
+import { outputOption } from '../client-commands.ts';
+import { append, wholeNumber } from '../flag-values.ts';
 
 /** Defaults are only described here, or they would beat variables and the config file. */
 function addSettingFlags(command: Command, fallbacks: Record<string, string | null> = {}): Command {

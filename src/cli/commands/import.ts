@@ -1,8 +1,8 @@
 import { Document, visit } from 'yaml';
 import { usageError } from '../exit.ts';
+import { recordGcloud } from '../gcloud/record.ts';
+import { tidy } from '../gcloud/tidy.ts';
 import { asText, printJson, printLines, say } from '../terminal.ts';
-import { recordGcloud } from './record.ts';
-import { tidy } from './tidy.ts';
 
 export async function importCommand(words: string[], { output }: { output?: string }): Promise<void> {
   const command = words.slice(words.indexOf('container')).slice(0, 3).join(' ');

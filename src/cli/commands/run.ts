@@ -9,16 +9,16 @@ import {
 } from '../../client/index.ts';
 import { parseDuration } from '../../model/time.ts';
 import { type ClientFlags, connect, serverOf } from '../connect.ts';
-import { startCreate } from '../create.ts';
 import { saveDiagnostics } from '../diagnostics/save.ts';
 import { usageError } from '../exit.ts';
+import { explainOwn, requireProgram } from '../job/command.ts';
+import { keepAlive } from '../job/keep-alive.ts';
 import { follow } from '../progress.ts';
-import { type RequestFlags, readRequest } from '../request.ts';
+import { type RequestFlags, readRequest } from '../request/read.ts';
+import type { Signals } from '../signals.ts';
 import { say } from '../terminal.ts';
-import { explainOwn, requireProgram } from './command.ts';
-import { keepAlive } from './heartbeat.ts';
+import { startCreate } from './create.ts';
 import { runAgainst } from './shell.ts';
-import type { Signals } from './signals.ts';
 
 const HEARTBEAT_TTL = '5m';
 const DEBUGGING_TTL = '1h';

@@ -1,16 +1,16 @@
 import { writeFile } from 'node:fs/promises';
 import { createInterface } from 'node:readline/promises';
-import { type Check, failed, hasFailed, unknown } from '../doctor/check.ts';
-import { examine } from '../doctor/doctor.ts';
-import { runTrial } from '../doctor/live/live.ts';
-import { createTranscript } from '../doctor/live/transcript.ts';
-import { planTrial, TRIAL_NAME, type Trial } from '../doctor/live/trial.ts';
-import type { Settings } from '../model/settings.ts';
-import { VERSION } from '../model/version.ts';
-import { type Flags, loadSettings } from '../server/load-settings.ts';
-import { EXIT, Exit, usageError } from './exit.ts';
-import { catchSignals } from './run/signals.ts';
-import { printJson, printLines, say } from './terminal.ts';
+import { type Check, failed, hasFailed, unknown } from '../../doctor/check.ts';
+import { examine } from '../../doctor/doctor.ts';
+import { runTrial } from '../../doctor/live/live.ts';
+import { createTranscript } from '../../doctor/live/transcript.ts';
+import { planTrial, TRIAL_NAME, type Trial } from '../../doctor/live/trial.ts';
+import type { Settings } from '../../model/settings.ts';
+import { VERSION } from '../../model/version.ts';
+import { type Flags, loadSettings } from '../../server/load-settings.ts';
+import { EXIT, Exit, usageError } from '../exit.ts';
+import { catchSignals } from '../signals.ts';
+import { printJson, printLines, say } from '../terminal.ts';
 
 type DoctorFlags = Flags & { live?: boolean; yes?: boolean; transcript?: string; output?: 'text' | 'json' };
 

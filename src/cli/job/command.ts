@@ -4,7 +4,7 @@ import { once } from 'node:events';
 import { accessSync, constants, existsSync, statSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { EXIT, Exit, exitCodeOfSignal, explain } from '../exit.ts';
-import type { Signals } from './signals.ts';
+import type { Signals } from '../signals.ts';
 
 /** Slipway's own failures get the codes that `timeout` and `env` use, apart from those that commands commonly give. */
 const OWN_EXIT = { [EXIT.timedOut]: 124, [EXIT.failed]: 125, [EXIT.unavailable]: 125 };

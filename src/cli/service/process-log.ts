@@ -1,8 +1,8 @@
 import type { Logger } from 'pino';
-import type { Settings } from '../model/settings.ts';
-import { createLog } from '../server/log.ts';
-import { createLogOutput } from '../server/log-output.ts';
-import { asText } from './terminal.ts';
+import type { Settings } from '../../model/settings.ts';
+import { createLog } from '../../server/log.ts';
+import { createLogOutput } from '../../server/log-output.ts';
+import { asText } from '../terminal.ts';
 
 /** Short lines on a terminal, and JSON anywhere else. */
 export async function createProcessLog(level: Settings['logLevel']): Promise<Logger> {

@@ -2,15 +2,15 @@
 // Every time here is a multiple of the emulator's create time, so --create-time sets the pace of the whole demo.
 import { createHash, randomUUID } from 'node:crypto';
 import { setMaxListeners } from 'node:events';
-import { buildApp } from '../../routes/app.ts';
-import { type Client, type CreateRequest, createClient } from '../client/index.ts';
-import type { Dependencies } from '../dependencies.ts';
-import type { Emulator } from '../emulator/emulator.ts';
-import { formatDuration, SECOND } from '../model/duration.ts';
-import type { WrittenSettings } from '../model/settings.ts';
-import { sleep } from '../runtime/clock.ts';
-import { runTicker } from '../runtime/ticker.ts';
-import type { Service } from '../server/service.ts';
+import { buildApp } from '../../../routes/app.ts';
+import { type Client, type CreateRequest, createClient } from '../../client/index.ts';
+import type { Dependencies } from '../../dependencies.ts';
+import type { Emulator } from '../../emulator/emulator.ts';
+import { formatDuration, SECOND } from '../../model/duration.ts';
+import type { WrittenSettings } from '../../model/settings.ts';
+import { sleep } from '../../runtime/clock.ts';
+import { runTicker } from '../../runtime/ticker.ts';
+import type { Service } from '../../server/service.ts';
 
 export const DEMO_CREATE_TIME = '15s';
 

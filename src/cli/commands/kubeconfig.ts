@@ -3,10 +3,10 @@ import { homedir } from 'node:os';
 import { delimiter, dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { isMap, isSeq, parse, parseDocument, type YAMLMap, type YAMLSeq } from 'yaml';
-import { decodeText } from '../model/text.ts';
-import { type ClientFlags, withClient } from './connect.ts';
-import { usingFile } from './files.ts';
-import { printJson, printLines, say } from './terminal.ts';
+import { decodeText } from '../../model/text.ts';
+import { type ClientFlags, withClient } from '../connect.ts';
+import { usingFile } from '../files.ts';
+import { printJson, printLines, say } from '../terminal.ts';
 
 interface KubeconfigFlags extends ClientFlags {
   auth?: 'token' | 'gcloud';

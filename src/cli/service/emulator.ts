@@ -1,9 +1,9 @@
 import type { Logger } from 'pino';
-import { type Emulator, startEmulator } from '../emulator/emulator.ts';
-import { createControlPlanes, findKubernetesPrograms } from '../emulator/kubernetes/control-planes.ts';
-import type { SettingsPatch } from '../emulator/settings.ts';
-import { readDuration } from '../model/duration.ts';
-import { readYamlFile } from '../model/yaml-file.ts';
+import { type Emulator, startEmulator } from '../../emulator/emulator.ts';
+import { createControlPlanes, findKubernetesPrograms } from '../../emulator/kubernetes/control-planes.ts';
+import type { SettingsPatch } from '../../emulator/settings.ts';
+import { readDuration } from '../../model/duration.ts';
+import { readYamlFile } from '../../model/yaml-file.ts';
 import { closeOnSignal } from './close-on-signal.ts';
 import { createProcessLog } from './process-log.ts';
 

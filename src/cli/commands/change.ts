@@ -1,12 +1,12 @@
 // The commands that change a cluster that exists.
-import { type Client, RefusedError, UnreachableError } from '../client/index.ts';
-import { type ClientFlags, isOperationId, show, showFailure, withClient } from './connect.ts';
-import { explain, usageError } from './exit.ts';
-import { readManifestFiles } from './files.ts';
-import { followDetachably } from './progress.ts';
+import { type Client, RefusedError, UnreachableError } from '../../client/index.ts';
+import { type ClientFlags, isOperationId, show, showFailure, withClient } from '../connect.ts';
+import { explain, usageError } from '../exit.ts';
+import { readManifestFiles } from '../files.ts';
+import { followDetachably } from '../progress.ts';
+import { say } from '../terminal.ts';
+import { printClusterId, printClusters, printId, printObjects, printOperation } from '../views.ts';
 import { all } from './read.ts';
-import { say } from './terminal.ts';
-import { printClusterId, printClusters, printId, printObjects, printOperation } from './views.ts';
 
 interface WorkFlags extends ClientFlags {
   timeout?: string;

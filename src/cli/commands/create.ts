@@ -1,11 +1,11 @@
-import { type Client, type CreatePreview, type CreateRequest, UnreachableError } from '../client/index.ts';
-import { type ClientFlags, show, withClient } from './connect.ts';
-import { usageError } from './exit.ts';
-import { follow, sayHowToResume } from './progress.ts';
-import { inTermsOf, type RequestFlags, readRequest } from './request.ts';
-import { catchSignals } from './run/signals.ts';
-import { printJson, say } from './terminal.ts';
-import { printClusterId, printCreated, printId } from './views.ts';
+import { type Client, type CreatePreview, type CreateRequest, UnreachableError } from '../../client/index.ts';
+import { type ClientFlags, show, withClient } from '../connect.ts';
+import { usageError } from '../exit.ts';
+import { follow, sayHowToResume } from '../progress.ts';
+import { inTermsOf, type RequestFlags, readRequest } from '../request/read.ts';
+import { catchSignals } from '../signals.ts';
+import { printJson, say } from '../terminal.ts';
+import { printClusterId, printCreated, printId } from '../views.ts';
 import { readyCluster } from './wait.ts';
 
 interface CreateFlags extends ClientFlags, RequestFlags {

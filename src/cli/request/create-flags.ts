@@ -1,7 +1,7 @@
 import { type Command, Option } from 'commander';
+import { list } from '../flag-values.ts';
+import { adviceOnCreateFlag, adviseOnUnknownFlags } from '../gcloud/advice.ts';
 import { FLAGS, type Flag } from './flag-table.ts';
-import { list } from './flag-values.ts';
-import { adviceOnCreateFlag, adviseOnUnknownFlags } from './gcloud/advice.ts';
 
 function addFlag(command: Command, { spec, about, read }: Flag) {
   const option = new Option(spec, about).hideHelp(!about);

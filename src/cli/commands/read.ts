@@ -1,7 +1,7 @@
 // The commands that change nothing.
-import type { Client, ClusterState, Query } from '../client/index.ts';
-import { type ClientFlags, isOperationId, show, withClient } from './connect.ts';
-import { say } from './terminal.ts';
+import type { Client, ClusterState, Query } from '../../client/index.ts';
+import { type ClientFlags, isOperationId, show, withClient } from '../connect.ts';
+import { say } from '../terminal.ts';
 import {
   printCluster,
   printClusters,
@@ -10,7 +10,7 @@ import {
   printOperation,
   printPools,
   printVersions,
-} from './views.ts';
+} from '../views.ts';
 
 interface ListFlags extends ClientFlags {
   state?: ClusterState[];

@@ -1,10 +1,10 @@
-import type { Client, Cluster, Operation } from '../client/index.ts';
-import { type ClientFlags, isOperationId, show, withClient } from './connect.ts';
-import { EXIT, Exit } from './exit.ts';
-import { durationOfFlag } from './flag-values.ts';
-import { follow } from './progress.ts';
-import { say } from './terminal.ts';
-import { printCreated, printOperation, warningLines } from './views.ts';
+import type { Client, Cluster, Operation } from '../../client/index.ts';
+import { type ClientFlags, isOperationId, show, withClient } from '../connect.ts';
+import { EXIT, Exit } from '../exit.ts';
+import { durationOfFlag } from '../flag-values.ts';
+import { follow } from '../progress.ts';
+import { say } from '../terminal.ts';
+import { printCreated, printOperation, warningLines } from '../views.ts';
 
 export const wait = (reference: string, flags: ClientFlags & { timeout?: string }) =>
   withClient(flags, async (client) => {

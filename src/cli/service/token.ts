@@ -1,8 +1,8 @@
 import { createHash, randomBytes } from 'node:crypto';
-import { compileCheck } from '../model/check.ts';
-import { StaticToken } from '../model/settings.ts';
-import { usageError } from './exit.ts';
-import { printJson, printLines, say } from './terminal.ts';
+import { compileCheck } from '../../model/check.ts';
+import { StaticToken } from '../../model/settings.ts';
+import { usageError } from '../exit.ts';
+import { printJson, printLines, say } from '../terminal.ts';
 
 export function token(name: string, { team, role, output }: { team?: string; role: string; output?: string }): void {
   // The prefix lets secret scanners find a leaked one.

@@ -4,10 +4,10 @@ import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import type { Client, Cluster } from '../../client/index.ts';
 import { type ClientFlags, connect, serverOf } from '../connect.ts';
+import { explainOwn, requireProgram, runCommand } from '../job/command.ts';
+import { catchSignals, type Signals } from '../signals.ts';
 import { say } from '../terminal.ts';
 import { warningLines } from '../views.ts';
-import { explainOwn, requireProgram, runCommand } from './command.ts';
-import { catchSignals, type Signals } from './signals.ts';
 
 interface Session {
   flags: ClientFlags;

@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
-import { findKubernetesPrograms } from '../emulator/kubernetes/control-planes.ts';
-import { SETTING_FLAGS } from '../model/flags.ts';
-import type { Flags } from '../server/load-settings.ts';
-import { startService } from '../server/service.ts';
+import { findKubernetesPrograms } from '../../emulator/kubernetes/control-planes.ts';
+import { SETTING_FLAGS } from '../../model/flags.ts';
+import type { Flags } from '../../server/load-settings.ts';
+import { startService } from '../../server/service.ts';
 import { closeOnSignal } from './close-on-signal.ts';
 import { DEMO_CREATE_TIME, DEMO_SETTINGS, startDemo } from './demo.ts';
 import { type EmulatorFlags, startEmulatorFromFlags } from './emulator.ts';

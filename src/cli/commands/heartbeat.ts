@@ -1,9 +1,9 @@
 // `slipway heartbeat`: what `run` does beside its command, for a job whose steps are separate processes.
 import { existsSync } from 'node:fs';
-import { type ClientFlags, withClient } from './connect.ts';
-import { usageError } from './exit.ts';
-import { durationOfFlag } from './flag-values.ts';
-import { keepAlive } from './run/heartbeat.ts';
+import { type ClientFlags, withClient } from '../connect.ts';
+import { usageError } from '../exit.ts';
+import { durationOfFlag } from '../flag-values.ts';
+import { keepAlive } from '../job/keep-alive.ts';
 
 const LOOK_MS = 500;
 

@@ -1,5 +1,5 @@
-import type { Flags } from '../server/load-settings.ts';
-import { startService } from '../server/service.ts';
+import type { Flags } from '../../server/load-settings.ts';
+import { startService } from '../../server/service.ts';
 import { closeOnSignal } from './close-on-signal.ts';
 import { openSettings } from './live-settings.ts';
 import { createProcessLog } from './process-log.ts';

@@ -1,8 +1,8 @@
-import type { Settings } from '../model/settings.ts';
-import { systemClock } from '../runtime/clock.ts';
-import { watchConfig } from '../server/config-watch.ts';
-import { configPathOf, loadSettings, type Sources } from '../server/load-settings.ts';
-import type { Service } from '../server/service.ts';
+import type { Settings } from '../../model/settings.ts';
+import { systemClock } from '../../runtime/clock.ts';
+import { watchConfig } from '../../server/config-watch.ts';
+import { configPathOf, loadSettings, type Sources } from '../../server/load-settings.ts';
+import type { Service } from '../../server/service.ts';
 
 /** Loads the settings. Once it is given the service, it reloads them on SIGHUP and when the file changes. */
 export async function openSettings(sources: Sources) {

@@ -1,6 +1,6 @@
-import type { Query, UsageReport } from '../client/index.ts';
-import { type ClientFlags, withClient } from './connect.ts';
-import { printJson, printLines, printTable, say } from './terminal.ts';
+import type { Query, UsageReport } from '../../client/index.ts';
+import { type ClientFlags, withClient } from '../connect.ts';
+import { printJson, printLines, printTable, say } from '../terminal.ts';
 
 type UsageFlags = Omit<ClientFlags, 'output'> & Query<'getUsage'> & { output?: 'text' | 'json' | 'csv' };
 

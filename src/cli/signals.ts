@@ -1,5 +1,5 @@
 import { isatty } from 'node:tty';
-import { Exit, exitCodeOfSignal } from '../exit.ts';
+import { Exit, exitCodeOfSignal } from './exit.ts';
 
 const CAUGHT: NodeJS.Signals[] = ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGQUIT'];
 const FROM_KEYBOARD: NodeJS.Signals[] = ['SIGINT', 'SIGQUIT'];

@@ -1,7 +1,7 @@
 // The flags that `create` and `run` share, each with the part of the request that it sets.
 // test/cli/gcloud.test.js holds every flag that gcloud has to what real gcloud sends.
-import { append, gigabytes, lastList, list, pair, pairs, taints, upperCase, wholeNumber } from './flag-values.ts';
-import * as gcloud from './gcloud/meanings.ts';
+import { append, gigabytes, lastList, list, pair, pairs, taints, upperCase, wholeNumber } from '../flag-values.ts';
+import * as gcloud from '../gcloud/meanings.ts';
 
 export interface Flag {
   /** One that takes no value has a `--no-` twin, which gives false. */
