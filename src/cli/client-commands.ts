@@ -86,7 +86,7 @@ export function addClientCommands(program: Command): void {
     .argument('[cluster]', `only this cluster's: ${CLUSTER}`)
     .option('--state <state>', 'found, deleting or deleted', upperCase)
     .option('--team <team>', "only this team's")
-    .action(async (cluster, flags) => (await import('./leftovers.ts')).leftovers(cluster, flags));
+    .action(async (cluster, flags) => (await import('./commands/read.ts')).leftovers(cluster, flags));
 
   command('pools', 'list warm pools').action(async (flags) => (await import('./commands/read.ts')).pools(flags));
 
@@ -124,7 +124,7 @@ export function addClientCommands(program: Command): void {
     .option('--timeout <duration>', 'for the wait; the service goes on deleting')
     .option(...ASYNC)
     .option(...QUIET)
-    .action(async (clusters, flags) => (await import('./commands/change.ts')).remove(clusters, flags));
+    .action(async (clusters, flags) => (await import('./commands/delete.ts')).deleteClusters(clusters, flags));
 
   ported('kubeconfig', "print a cluster's kubeconfig")
     .argument('<cluster>', CLUSTER)

@@ -52,6 +52,3 @@ export async function withClient(flags: ClientFlags, work: (client: Client) => P
     throw error;
   }
 }
-
-/** A cluster's name may start with `op_` too, so the whole form counts. */
-export const isOperationId = (reference: string): boolean => /^op_[0-9a-z]{26}$/.test(reference);

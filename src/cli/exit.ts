@@ -46,3 +46,11 @@ export function explain(error: unknown): number {
   complain((error as Error).message + adviceOn(error));
   return exitCodeOf(error);
 }
+
+const EXIT_OF_WRAPPER = { [EXIT.timedOut]: 124, [EXIT.failed]: 125, [EXIT.unavailable]: 125 };
+
+/** For `run` and `shell`. Their own failures get the codes that `timeout` and `env` use, which commands seldom give. */
+export function explainAsWrapper(error: unknown): number {
+  const exitCode = explain(error);
+  return EXIT_OF_WRAPPER[exitCode] ?? exitCode;
+}

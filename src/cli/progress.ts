@@ -29,7 +29,6 @@ export async function follow(client: Client, started: Operation, { quiet, signal
     const lines = [
       ...attemptLines(operation),
       ...warningLines(operation),
-      ...(operation.warnings ?? []).map((warning) => `Warning: ${warning}`),
       ...(isLive || operation.done ? [] : [operation.message]),
     ];
     for (const line of new Set(lines)) if (line && !said.has(line)) say(line);

@@ -1,16 +1,17 @@
-// Clusters, operations and pools as text.
-import type { Cluster, Event, Failure, ObjectStatus, Operation, Version, WarmPool } from '../client/index.ts';
+// The API's objects as text.
+import type { Cluster, Event, Failure, Leftover, ObjectStatus, Operation, Version, WarmPool } from '../client/index.ts';
+import { DAY, HOUR, MINUTE, SECOND } from '../model/time.ts';
 import { printLines, printTable } from './terminal.ts';
 
 type Field = [name: string, value: string | number | undefined];
 
-const UNITS_MS = { d: 86_400_000, h: 3_600_000, m: 60_000, s: 1000 };
+const UNITS_MS = { d: DAY, h: HOUR, m: MINUTE, s: SECOND };
 
 /** A person gets `in 2h`, and a pipe gets the timestamp. */
 function when(time: string | undefined): string | undefined {
   if (time === undefined || !process.stdout.isTTY) return time;
   const aheadMs = Date.parse(time) - Date.now();
-  const [unit, unitMs] = Object.entries(UNITS_MS).find(([, ms]) => Math.abs(aheadMs) >= 2 * ms) ?? ['s', 1000];
+  const [unit, unitMs] = Object.entries(UNITS_MS).find(([, ms]) => Math.abs(aheadMs) >= 2 * ms) ?? ['s', SECOND];
   const span = `${Math.round(Math.abs(aheadMs) / unitMs)}${unit}`;
   return aheadMs > 0 ? `in ${span}` : `${span} ago`;
 }
@@ -179,6 +180,21 @@ export function printVersions(versions: Version[]): void {
       minor,
       isDefault ? 'default' : undefined,
       channels.join(',') || undefined,
+    ]),
+  );
+}
+
+export function printLeftovers(leftovers: Leftover[]): void {
+  printTable(
+    ['CLUSTER', 'STATE', 'PROJECT', 'LOCATION', 'KIND', 'NAME', 'MESSAGE'],
+    leftovers.map((each) => [
+      each.clusterId,
+      each.state,
+      each.project,
+      each.location,
+      each.kind,
+      each.name,
+      each.message,
     ]),
   );
 }

@@ -23,7 +23,7 @@ export interface Setback {
   delayMs: number;
 }
 
-export type Send = (request: Request) => Promise<Response>;
+type Send = (request: Request) => Promise<Response>;
 
 const TRANSIENT_STATUSES = [429, 502, 503, 504];
 const FIRST_REPLY_MS = 10_000;

@@ -4,6 +4,7 @@ import { type ClientFlags, withClient } from '../connect.ts';
 import { usageError } from '../exit.ts';
 import { durationOfFlag } from '../flag-values.ts';
 import { keepAlive } from '../job/keep-alive.ts';
+import { clusterIdOf } from '../look-up.ts';
 
 const LOOK_MS = 500;
 
@@ -15,7 +16,7 @@ export const heartbeat = (cluster: string, flags: ClientFlags & { ttl: string; w
     const over = new AbortController();
     if (path !== undefined) setInterval(() => existsSync(path) || over.abort(), LOOK_MS).unref();
     // By id, since a name can pass to another cluster.
-    const id = /^cl_[0-9a-z]{26}$/.test(cluster) ? cluster : (await client.getCluster(cluster)).id;
+    const id = await clusterIdOf(client, cluster);
     await keepAlive(client, id, ttl, over.signal);
     if (!over.signal.aborted) process.exitCode = 1;
   });

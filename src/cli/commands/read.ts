@@ -1,12 +1,14 @@
 // The commands that change nothing.
-import type { Client, ClusterState, Query } from '../../client/index.ts';
-import { type ClientFlags, isOperationId, show, withClient } from '../connect.ts';
+import type { Client, ClusterState, Leftover, Query } from '../../client/index.ts';
+import { type ClientFlags, show, withClient } from '../connect.ts';
+import { all, clusterIdOf, isOperationId } from '../look-up.ts';
 import { say } from '../terminal.ts';
 import {
   printCluster,
   printClusters,
   printEvents,
   printFields,
+  printLeftovers,
   printOperation,
   printPools,
   printVersions,
@@ -19,6 +21,7 @@ interface ListFlags extends ClientFlags {
   project?: string;
 }
 
+type LeftoverFlags = ClientFlags & Partial<Pick<Leftover, 'state' | 'team'>>;
 type VersionFlags = ClientFlags & Query<'listVersions'> & { region?: string };
 
 const PAGE_SIZE = 1000;
@@ -46,6 +49,14 @@ export const pools = (flags: ClientFlags) =>
     show(flags, { warmPools }, () => (warmPools.length > 0 ? printPools(warmPools) : say('No warm pools.')));
   });
 
+export const leftovers = (cluster: string | undefined, { state, team, ...flags }: LeftoverFlags) =>
+  withClient(flags, async (client) => {
+    // Leftovers can outlast their cluster's record, so an id is not looked up.
+    const clusterId = cluster === undefined ? undefined : await clusterIdOf(client, cluster);
+    const leftovers = await all(client.listLeftovers({ clusterId, state, team, pageSize: PAGE_SIZE }));
+    show(flags, { leftovers }, () => (leftovers.length > 0 ? printLeftovers(leftovers) : say('No leftovers.')));
+  });
+
 export const events = (reference: string | undefined, { limit, ...flags }: ClientFlags & { limit: number }) =>
   withClient(flags, async (client) => {
     const filter = reference === undefined ? {} : await eventFilterOf(client, reference);
@@ -70,9 +81,3 @@ export const whoami = (flags: ClientFlags) =>
   withClient(flags, async (client) => {
     show(flags, await client.getCaller(), (caller) => printFields(Object.entries(caller)));
   });
-
-export async function all<Item>(items: AsyncIterable<Item>, most = Number.POSITIVE_INFINITY): Promise<Item[]> {
-  const found: Item[] = [];
-  for await (const item of items) if (found.push(item) >= most) break;
-  return found;
-}

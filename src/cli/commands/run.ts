@@ -10,15 +10,16 @@ import {
 import { parseDuration } from '../../model/time.ts';
 import { type ClientFlags, connect, serverOf } from '../connect.ts';
 import { saveDiagnostics } from '../diagnostics/save.ts';
-import { usageError } from '../exit.ts';
-import { explainOwn, requireProgram } from '../job/command.ts';
+import { explainAsWrapper, usageError } from '../exit.ts';
+import { requireProgram } from '../job/command.ts';
 import { keepAlive } from '../job/keep-alive.ts';
+import { runAgainst } from '../job/session.ts';
 import { follow } from '../progress.ts';
 import { type RequestFlags, readRequest } from '../request/read.ts';
 import type { Signals } from '../signals.ts';
 import { say } from '../terminal.ts';
+import { timeLimit } from '../time-limit.ts';
 import { startCreate } from './create.ts';
-import { runAgainst } from './shell.ts';
 
 const HEARTBEAT_TTL = '5m';
 const DEBUGGING_TTL = '1h';
@@ -40,7 +41,7 @@ interface Job {
 }
 
 export async function run(words: string[], flags: RunFlags): Promise<void> {
-  process.exitCode = await withCluster(words, flags).catch(explainOwn);
+  process.exitCode = await withCluster(words, flags).catch(explainAsWrapper);
 }
 
 async function withCluster(words: string[], flags: RunFlags): Promise<number> {
@@ -60,7 +61,7 @@ async function withCluster(words: string[], flags: RunFlags): Promise<number> {
     isKept = exitCode !== 0 && !interrupted.aborted && (await keepAfterCommand(job));
     return exitCode;
   } catch (error) {
-    const exitCode = explainOwn(error);
+    const exitCode = explainAsWrapper(error);
     isKept = error instanceof OperationError && !interrupted.aborted && (await keepAfterCreate(job, request));
     return exitCode;
   } finally {
@@ -129,16 +130,13 @@ async function keepAfterCreate({ client, flags, id, signals }: Job, request: Cre
 
 /** Waits only until the delete is stored, since the service finishes it. It never rejects, so it hides no exit code. */
 async function deleteCluster({ client, flags, signals, id, ttl }: Job): Promise<void> {
-  const late = new AbortController();
-  const timer = setTimeout(() => late.abort(new Error('The service did not answer.')), DELETE_PATIENCE_MS);
+  const late = timeLimit(DELETE_PATIENCE_MS, new Error('The service did not answer.'));
   // A job's runner may send a second signal on the heels of the first, so even then the request gets a moment.
-  const signal = AbortSignal.any([late.signal, signals.next({ graceMs: 1000 })]);
+  const signal = AbortSignal.any([late, signals.next({ graceMs: 1000 })]);
   try {
     await client.deleteCluster(id, { signal });
     if (!flags.quiet) say(`Deleting ${id}`);
   } catch (error) {
     say(`The cluster ${id} was not deleted, and will expire by its ttl of ${ttl}. ${(error as Error).message}`);
-  } finally {
-    clearTimeout(timer);
   }
 }

@@ -1,14 +1,16 @@
 import type { Client, Cluster, Operation } from '../../client/index.ts';
-import { type ClientFlags, isOperationId, show, withClient } from '../connect.ts';
+import { type ClientFlags, show, withClient } from '../connect.ts';
 import { EXIT, Exit } from '../exit.ts';
 import { durationOfFlag } from '../flag-values.ts';
+import { isOperationId } from '../look-up.ts';
 import { follow } from '../progress.ts';
 import { say } from '../terminal.ts';
+import { timeLimit } from '../time-limit.ts';
 import { printCreated, printOperation, warningLines } from '../views.ts';
 
 export const wait = (reference: string, flags: ClientFlags & { timeout?: string }) =>
   withClient(flags, async (client) => {
-    const signal = flags.timeout === undefined ? undefined : timeLimit(flags.timeout);
+    const signal = flags.timeout === undefined ? undefined : giveUpAfter(flags.timeout);
     const following = { ...flags, signal };
     if (isOperationId(reference)) {
       const operation = await client.getOperation(reference, { signal });
@@ -34,9 +36,8 @@ export async function readyCluster(
   throw new Exit(EXIT.failed, `The cluster ${cluster.id} is ${cluster.state}${reason}.`);
 }
 
-function timeLimit(timeout: string): AbortSignal {
-  const limit = new AbortController();
-  const giveUp = () => limit.abort(new Exit(EXIT.timedOut, `Not done within ${timeout}. The work goes on.`));
-  setTimeout(giveUp, durationOfFlag('--timeout', timeout)).unref();
-  return limit.signal;
-}
+const giveUpAfter = (timeout: string) =>
+  timeLimit(
+    durationOfFlag('--timeout', timeout),
+    new Exit(EXIT.timedOut, `Not done within ${timeout}. The work goes on.`),
+  );

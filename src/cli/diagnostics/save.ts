@@ -2,6 +2,7 @@ import { mkdir, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import type { Client } from '../../client/index.ts';
 import { asText, say } from '../terminal.ts';
+import { timeLimit } from '../time-limit.ts';
 import { readerOf } from './api-server.ts';
 import { collect } from './collect.ts';
 
@@ -14,16 +15,12 @@ export async function saveDiagnostics(client: Client, id: string, folder: string
     await mkdir(dirname(join(folder, name)), { recursive: true });
     await writeFile(join(folder, name), text);
   }
-  const late = new AbortController();
-  const timer = setTimeout(() => late.abort(new Error('The cluster took too long.')), PATIENCE_MS);
-  const signal = AbortSignal.any([stopped, late.signal]);
+  const signal = AbortSignal.any([stopped, timeLimit(PATIENCE_MS, new Error('The cluster took too long.'))]);
   try {
     const gaps = await collect(readerOf(await client.getKubeconfig(id, { signal }), signal), save);
     if (gaps.length > 0) await save('missing.txt', gaps.map((gap) => `${asText(gap)}\n`).join(''));
     say(`Diagnostics are in ${folder}.${gaps.length > 0 ? ' Its missing.txt says what could not be saved.' : ''}`);
   } catch (error) {
     say(`No diagnostics were saved. ${(error as Error).message}`);
-  } finally {
-    clearTimeout(timer);
   }
 }

@@ -3,16 +3,8 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { accessSync, constants, existsSync, statSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
-import { EXIT, Exit, exitCodeOfSignal, explain } from '../exit.ts';
+import { Exit, exitCodeOfSignal } from '../exit.ts';
 import type { Signals } from '../signals.ts';
-
-/** Slipway's own failures get the codes that `timeout` and `env` use, apart from those that commands commonly give. */
-const OWN_EXIT = { [EXIT.timedOut]: 124, [EXIT.failed]: 125, [EXIT.unavailable]: 125 };
-
-export function explainOwn(error: unknown): number {
-  const exitCode = explain(error);
-  return OWN_EXIT[exitCode] ?? exitCode;
-}
 
 function cannotRun(program: string, code: string | undefined): Exit {
   if (code !== 'ENOENT') return new Exit(126, `${JSON.stringify(program)} can't be run (${code}). Is it executable?`);

@@ -1,0 +1,66 @@
+// A command against a cluster that exists: `slipway shell`, and the middle of `slipway run`.
+import { mkdtemp, rm, writeFile } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join, resolve } from 'node:path';
+import type { Client, Cluster } from '../../client/index.ts';
+import { type ClientFlags, serverOf } from '../connect.ts';
+import type { Signals } from '../signals.ts';
+import { say } from '../terminal.ts';
+import { warningLines } from '../views.ts';
+import { runCommand } from './command.ts';
+
+interface Session {
+  flags: ClientFlags;
+  signals: Signals;
+  interrupted: AbortSignal;
+  onStart?: (cluster: Cluster) => void;
+}
+
+/** Gives the command's exit code. Its kubeconfig lasts as long as it runs. */
+export async function runAgainst(
+  client: Client,
+  reference: string,
+  words: string[],
+  session: Session,
+): Promise<number> {
+  const { flags, signals, interrupted: signal } = session;
+  const cluster = await client.getCluster(reference, { signal });
+  for (const line of warningLines(cluster)) say(line);
+  const kubeconfig = await kubeconfigOf(client, cluster, signal);
+  const folder = await mkdtemp(resolve(tmpdir(), 'slipway-'));
+  try {
+    const path = join(folder, 'kubeconfig');
+    await writeFile(path, kubeconfig, { mode: 0o600 });
+    signal.throwIfAborted();
+    session.onStart?.(cluster);
+    const env = { KUBECONFIG: path, SLIPWAY_SERVER: serverOf(flags), ...variablesOf(cluster) };
+    return await runCommand(words, env, signals);
+  } finally {
+    await rm(folder, { recursive: true, force: true }).catch(({ message }) => say(`${folder} is left: ${message}`));
+  }
+}
+
+/** An emulated cluster with no Kubernetes behind it has an endpoint that can never resolve, and no token to give. */
+async function kubeconfigOf(client: Client, { id, state, endpoint }: Cluster, signal: AbortSignal): Promise<string> {
+  if (state !== 'READY' || !endpoint?.endsWith('.invalid')) return client.getKubeconfig(id, { signal });
+  say(
+    'This emulated cluster has no Kubernetes API server, so kubectl will fail. docs/emulator.md says how to add one.',
+  );
+  // With no kubeconfig, or an empty one, the command would fall back on a real cluster: the user's, or its own pod's.
+  return JSON.stringify({
+    apiVersion: 'v1',
+    kind: 'Config',
+    'current-context': id,
+    contexts: [{ name: id, context: { cluster: id, user: id } }],
+    clusters: [{ name: id, cluster: { server: `https://${endpoint}` } }],
+    users: [{ name: id, user: { token: 'none' } }],
+  });
+}
+
+const variablesOf = ({ id, name, gke }: Cluster) => ({
+  SLIPWAY_CLUSTER_ID: id,
+  SLIPWAY_CLUSTER_NAME: name,
+  SLIPWAY_GKE_PROJECT: gke?.project,
+  SLIPWAY_GKE_LOCATION: gke?.location,
+  SLIPWAY_GKE_NAME: gke?.name,
+});
