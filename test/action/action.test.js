@@ -6,6 +6,7 @@ import t from 'tap';
 import { parse } from 'yaml';
 import { ADMIN_TOKEN, KUBERNETES, startControlPlane } from '#test/support/control-plane.js';
 import { eventually } from '#test/support/eventually.js';
+import { startFront } from '#test/support/front.js';
 import { findProgram, needs } from '#test/support/programs.js';
 import { startTestService, tokenFor, ZONE } from '#test/support/service.js';
 import { splitWords } from '../../action/words.mjs';
@@ -138,7 +139,7 @@ t.test('the Action', needs(...KUBERNETES), async (t) => {
 });
 
 t.test('the Action, with no sign-in and a slow GKE', async (t) => {
-  const { url, api, logLines } = await startTestService(t, { gke: { createMs: 600_000 } });
+  const { url, api } = await startTestService(t, { gke: { createMs: 600_000 } });
   const named = (name) =>
     api
       .read('/v1/clusters?state=PROVISIONING&state=DELETING&state=DELETED')
@@ -174,11 +175,12 @@ t.test('the Action, with no sign-in and a slow GKE', async (t) => {
     t.match(await named('killed'), { length: 1, 0: { deleteReason: 'REQUESTED' } });
   });
 
-  await t.test("ends its heartbeat when the job's folder goes", async (t) => {
+  await t.test("has a heartbeat that starts at once, and ends when the job's folder goes", async (t) => {
     const job = startJob(t, { server: url, wait: 'false' });
     await job.main();
-    const beating = job.run('touch flag; slipway heartbeat "$SLIPWAY_CLUSTER_ID" --ttl 1s --while-exists flag');
-    await eventually(() => logLines.some((line) => line.includes('PATCH')));
+    const front = await startFront(t, url, ({ pass }) => pass());
+    const beating = job.run(`touch flag; slipway heartbeat "$SLIPWAY_CLUSTER_ID" -s ${front.url} --while-exists flag`);
+    await eventually(() => front.calls.some((call) => call.startsWith('PATCH')));
     rmSync(`${job.env.RUNNER_TEMP}/flag`);
     t.has(await beating, { status: 0 });
   });

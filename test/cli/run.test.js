@@ -154,6 +154,15 @@ t.test('with a real control plane', needs(...KUBERNETES, 'python3'), async (t) =
     t.match(await job.exited, { status: 9, stderr: /A heartbeat failed.*was not deleted, and will expire/s });
   });
 
+  t.test('a --keep-failed that could not be checked, and is bad, hides no exit code', async (t) => {
+    const front = await startFront(t, url, ({ call, pass, response }) =>
+      call.endsWith('/preview') ? refuse(response, 500, 'INTERNAL') : pass(),
+    );
+    const job = start(['run', '--keep-failed', '2', ...node('process.exit(9)')], { SLIPWAY_SERVER: front.url });
+    t.match(await job.exited, { status: 9, stderr: /could not be kept.*has no unit/ });
+    t.equal(await reasonOf(api), 'REQUESTED');
+  });
+
   t.test('a cluster that is gone is reported, and its namesake is left alone', async (t) => {
     const job = start(['run', '--name', 'shared', '--ttl', '10s', ...node(untilInputEnds(0))]);
     await job.printed(/running/);

@@ -17,6 +17,6 @@ export const heartbeat = (cluster: string, flags: ClientFlags & { ttl: string; w
     if (path !== undefined) setInterval(() => existsSync(path) || over.abort(), LOOK_MS).unref();
     // By id, since a name can pass to another cluster.
     const id = await clusterIdOf(client, cluster);
-    await keepAlive(client, id, ttl, over.signal);
+    await keepAlive(client, id, { ttl, signal: over.signal, startsAtOnce: true });
     if (!over.signal.aborted) process.exitCode = 1;
   });

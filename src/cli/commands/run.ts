@@ -82,7 +82,7 @@ async function requireKeepable(client: Client, request: CreateRequest, keepFaile
 async function useCluster(job: Job, words: string[]): Promise<number> {
   const { client, flags, id, interrupted } = job;
   const finished = new AbortController();
-  const heartbeats = keepAlive(client, id, job.ttl, finished.signal);
+  const heartbeats = keepAlive(client, id, { ttl: job.ttl, signal: finished.signal });
   try {
     const exitCode = await runAgainst(client, id, words, job);
     if (exitCode !== 0 && flags.diagnostics) await saveDiagnostics(client, id, flags.diagnostics, interrupted);
@@ -96,9 +96,9 @@ async function useCluster(job: Job, words: string[]): Promise<number> {
 async function keepAfterCommand({ client, flags, id, ttl, interrupted }: Job): Promise<boolean> {
   const { keepFailed } = flags;
   if (keepFailed === undefined) return false;
-  // Someone may have extended the cluster meanwhile, so only a time below the heartbeat's own is let shorten it.
-  const update = parseDuration(keepFailed) < parseDuration(ttl) ? { ttl: keepFailed } : { minTtl: keepFailed };
   try {
+    // Someone may have extended the cluster meanwhile, so only a time below the heartbeat's own may shorten it.
+    const update = parseDuration(keepFailed) < parseDuration(ttl) ? { ttl: keepFailed } : { minTtl: keepFailed };
     sayHowToGetIn(await client.updateCluster(id, update, { signal: interrupted }), flags);
     return true;
   } catch (error) {
