@@ -36,7 +36,11 @@ api.use({
   async onResponse({ request, response }) {
     noteServerTime(response.headers.get('date'));
     if (response.status !== 401) return;
-    const { detail = 'The token was refused.' } = await response.clone().json();
+    // A proxy's refusal is not JSON.
+    const { detail = 'The token was refused.' } = await response
+      .clone()
+      .json()
+      .catch(() => ({}));
     const { token, refusal } = session.value;
     const isOfThisSession = request.headers.get('authorization') === (token ? `Bearer ${token}` : null);
     if (isOfThisSession && refusal === undefined) signOut(token && detail);

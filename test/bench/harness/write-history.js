@@ -11,7 +11,7 @@ import { pastJobs } from './past-jobs.js';
 const JOBS_PER_BATCH = 100;
 /** Older tallies would have been pruned. */
 const TALLIES_KEPT_MS = 24 * HOUR;
-const BULK_PRAGMAS = ['journal_mode = off', 'synchronous = off', 'foreign_keys = off', 'cache_size = -262144'];
+const BULK_PRAGMAS = ['synchronous = off', 'foreign_keys = off', 'cache_size = -262144'];
 
 const ROWS_OF = {
   clusters: ({ cluster }) => ({ ...clusterRow(cluster), version: 1 }),
@@ -39,7 +39,6 @@ export async function writeHistory(path, count, signal) {
       }
       if (batch.length > 0) await insert(db, batch);
     });
-    await sql`pragma journal_mode = wal`.execute(database.db);
   } finally {
     await database.close();
   }
@@ -63,5 +62,5 @@ async function tally(db, { cluster: { team }, attempt, operations: [create] }) {
     { now: create.endedAt, operations: [{ after: create }], attempts: [{ after: attempt, team }] },
     { now: attempt.goneAt, operations: [], attempts: [{ before, after: attempt, team }] },
   ];
-  for (const writes of commits) await addTallies(db, talliesOf(writes));
+  for (const writes of commits) await addTallies(db, talliesOf({ ...writes, clusters: [] }));
 }

@@ -15,7 +15,7 @@ async function download(id: string) {
 
 export function Connect({ cluster }: { cluster: Cluster }) {
   const [news, setNews] = useState<{ tone: 'good' | 'bad'; words: string }>();
-  if (!useMayAct() || !hasTimeLeft(cluster) || cluster.team === undefined) return null;
+  if (!useMayAct() || !hasTimeLeft(cluster) || !cluster.team || !cluster.endpoint) return null;
 
   const command = `slipway kubeconfig ${cluster.id} --merge --server ${SERVER}`;
   const report = (work: Promise<void>, words: string) =>
