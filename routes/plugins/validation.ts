@@ -25,6 +25,9 @@ export function addValidation(api: Api): void {
     const mayBeEmpty = httpPart === 'querystring' && !schema.required?.length;
     return (input) => {
       if (mayBeEmpty && Object.keys(input).length === 0) return true;
+      // Every poll passes here, and a path's parameters are any text.
+      if (httpPart === 'params' && Object.values<string>(input).every((text) => text && !text.includes('\0')))
+        return true;
       try {
         return { value: check(httpPart === 'body' ? input : fromUrl(input, schema as JsonSchema)) };
       } catch (error) {

@@ -9,6 +9,7 @@ export function createCompute({ clock, gke, books, violate }, { some }) {
   /** The cluster that each of our things belongs to, by the thing's name. */
   const owners = new Map();
   const furnished = new Set();
+  const timesMade = new Map();
 
   function furnish({ project, location, name, id, resourceLabels }) {
     const tag = (gkeId) => `gke-${name}-${gkeId.slice(0, 8)}-node`;
@@ -43,6 +44,7 @@ export function createCompute({ clock, gke, books, violate }, { some }) {
     if (!gke.settings().google) return;
     for (const cluster of books.oursInGke().filter(({ id }) => !furnished.has(id))) {
       furnished.add(cluster.id);
+      timesMade.set(cluster.name, (timesMade.get(cluster.name) ?? 0) + 1);
       furnish(cluster);
     }
   });
@@ -57,11 +59,15 @@ export function createCompute({ clock, gke, books, violate }, { some }) {
       }
     },
 
-    /** Of a cluster that went before any read showed its id, Slipway can prove too little. */
+    /**
+     * Of a cluster that went before any read showed its id, Slipway can prove too little. One whose create landed
+     * twice had two ids, so its things are in doubt, and only reported.
+     */
     stillThere() {
       const known = new Set(books.all('attempts').map(({ gkeId }) => gkeId));
       const names = compute.things().map(({ fields }) => fields.name);
-      return names.filter((name) => owners.has(name) && known.has(owners.get(name).id));
+      const isProven = ({ id, name }) => known.has(id) && timesMade.get(name) === 1;
+      return names.filter((name) => owners.has(name) && isProven(owners.get(name)));
     },
   };
 }
