@@ -1,7 +1,10 @@
 // Says why a create did not go where its caller would have expected.
+
+import { MINUTE } from '../model/duration.ts';
 import { regionOf } from '../model/nodes.ts';
 import { type ClusterFamily, openOperation } from '../model/records.ts';
 import { type Cooldown, isCooling, reaches } from './fallback.ts';
+import { COOLDOWN_MS } from './transitions.ts';
 
 function whyPassedOver(family: ClusterFamily, location: string, cooldowns: Cooldown[] | undefined) {
   const failures = family.attempts.filter(({ cause, diagnosis }) => cause !== 'WARM' && diagnosis);
@@ -9,7 +12,8 @@ function whyPassedOver(family: ClusterFamily, location: string, cooldowns: Coold
   const shared = nearby.find(({ diagnosis }) => diagnosis?.reach === 'region');
   if (shared) return `the ${shared.error?.code} in ${shared.location} holds for all of ${regionOf(location)}`;
   if (!cooldowns) return undefined;
-  if (isCooling(family, location, cooldowns)) return 'it was short of these machines, or slow, in the last 10 minutes';
+  if (isCooling(family, location, cooldowns))
+    return `it was short of these machines, or slow, in the last ${COOLDOWN_MS / MINUTE} minutes`;
   return nearby.length > 0 ? `a build had just failed in ${regionOf(location)}` : undefined;
 }
 

@@ -1,5 +1,6 @@
 // Before a cluster is deleted, removes the objects that have something in Compute Engine behind them, and waits for
 // GKE's controllers to clean up. Sync and applies have stopped by now, since the cluster is no longer READY.
+
 import { noteCluster } from '../clusters/draft.ts';
 import { changeAttempt } from '../clusters/settle.ts';
 import type { Uses } from '../dependencies.ts';
@@ -12,6 +13,7 @@ import { describe, type ObjectRef } from '../kube/objects.ts';
 import { withAbortScope } from '../kube/task.ts';
 import { formatDuration, MINUTE, SECOND } from '../model/duration.ts';
 import type { AttemptRecord, SeenInside } from '../model/records.ts';
+import { firstFew } from '../model/text.ts';
 import { sleep } from '../runtime/clock.ts';
 import { byDeadline, TIMED_OUT } from '../runtime/deadline.ts';
 import type { Next } from '../runtime/steps.ts';
@@ -110,7 +112,4 @@ function wordsOfGivingUp({ deadline, holdings, lastError }: Progress) {
   return sentences.filter(Boolean).join(' ');
 }
 
-function namesOf(objects: ObjectRef[]) {
-  const more = objects.length > MOST_NAMED ? `, and ${objects.length - MOST_NAMED} more` : '';
-  return `${objects.slice(0, MOST_NAMED).map(describe).join(', ')}${more}`;
-}
+const namesOf = (objects: ObjectRef[]) => firstFew(objects.map(describe), MOST_NAMED).join(', ');

@@ -8,7 +8,7 @@ import type { Failure } from '../model/failure.ts';
 import { machineTypesOf, regionOf } from '../model/nodes.ts';
 import type { AttemptRecord, AttemptState, ClusterRecord } from '../model/records.ts';
 
-const COOLDOWN_MS = 10 * MINUTE;
+export const COOLDOWN_MS = 10 * MINUTE;
 
 const EVENT_OF_STATE = {
   SENDING: 'ATTEMPT_STARTED',

@@ -1,7 +1,7 @@
 import type { Prices } from '../model/cost.ts';
 import { mergeDeep } from '../model/json.ts';
 import { machineOf, SIZED_FAMILIES } from '../model/machines.ts';
-import type { SentPool } from '../model/nodes.ts';
+import { bootDiskOf, type SentPool } from '../model/nodes.ts';
 import type { Price } from '../model/records.ts';
 import { invalid } from '../model/refusal.ts';
 
@@ -45,11 +45,12 @@ function machineHour({ machineType, spot }: SentPool, { machineTypes, families }
 }
 
 function nodeHour(pool: SentPool, prices: Prices): number {
-  const { machineType, spot, accelerators = [], diskSizeGb, diskType } = pool;
+  const { machineType, spot, accelerators = [] } = pool;
   // GPUs that are built in are in the machine's price, even if the request names them.
   const attached = machineOf(machineType)?.gpus ? [] : accelerators;
   const gpuHour = (type: string) => prices.accelerators?.[type]?.[spot ? 'spotHour' : 'hour'] ?? UNKNOWN;
-  const diskMonth = (diskSizeGb || 100) * (prices.diskGbMonth?.[diskType || 'pd-balanced'] ?? UNKNOWN);
+  const disk = bootDiskOf(pool);
+  const diskMonth = disk.gb * (prices.diskGbMonth?.[disk.type] ?? UNKNOWN);
   const gpusHour = attached.reduce((sum, { type, count }) => sum + count * gpuHour(type), 0);
   return machineHour(pool, prices) + gpusHour + diskMonth / HOURS_IN_A_MONTH;
 }

@@ -3,7 +3,7 @@ import { pino } from 'pino';
 import { planCreate } from '../clusters/plan.ts';
 import { connectToGoogle } from '../compute/rest.ts';
 import { connectToGke, type GkeConnection } from '../gke/sdk.ts';
-import type { Settings } from '../model/settings.ts';
+import { isGkePlaintext, type Settings } from '../model/settings.ts';
 import { systemClock } from '../runtime/clock.ts';
 import { TIMED_OUT } from '../runtime/deadline.ts';
 import { settingsWarnings } from '../server/settings-warnings.ts';
@@ -61,8 +61,9 @@ async function checkCloud(settings: Settings): Promise<Check[]> {
         ...settings.projects.map((name) => ({ name, ...unknown('Nothing can be read without credentials.') })),
       ];
     }
-    const isPlaintext = settings.gkeEndpoint?.startsWith('http:');
-    const credentials = ok(isPlaintext ? 'A plaintext endpoint needs none.' : 'Google gave a token for them.');
+    const credentials = ok(
+      isGkePlaintext(settings) ? 'A plaintext endpoint needs none.' : 'Google gave a token for them.',
+    );
     return [{ name: 'credentials', ...credentials }, ...(await checkProjects(settings, gke))];
   } finally {
     await gke?.close();

@@ -1,7 +1,7 @@
 import { DELETE_PERMISSIONS, permissionToList } from '../compute/permissions.ts';
 import { KINDS } from '../compute/resources.ts';
 import type { GoogleRequest } from '../compute/rest.ts';
-import { poolsOf } from '../gke/shape.ts';
+import { accountsOfNodes } from '../gke/shape.ts';
 import { projectsOf, type Settings } from '../model/settings.ts';
 import { type Check, check, failed, ok, unlessMissing, warning } from './check.ts';
 import type { Subject } from './subject.ts';
@@ -84,12 +84,10 @@ export function checkPermissions(subject: Subject): Promise<Check>[] {
 
 export function checkNodeAccounts(subject: Subject): Promise<Check>[] {
   const { project, settings, usual } = subject;
-  const { nodeServiceAccount = 'default' } = usual.plan;
-  const ofPools = poolsOf(usual.shape).map(({ serviceAccount }) => serviceAccount ?? nodeServiceAccount);
   const ofTeams = [...settings.teams]
     .filter(([team]) => projectsOf(settings, team).includes(project))
     .flatMap(([, { nodeServiceAccounts = [] }]) => nodeServiceAccounts);
-  const usualAccounts = ofPools.length > 0 ? ofPools : [nodeServiceAccount];
+  const usualAccounts = accountsOfNodes(usual.shape, usual.plan.nodeServiceAccount);
   return [...new Set([...usualAccounts, ...settings.nodeServiceAccounts, ...ofTeams])].map((account) =>
     check(
       'node account',

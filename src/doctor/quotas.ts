@@ -1,7 +1,7 @@
 // How many default clusters each of Compute Engine's quotas holds.
 import { GoogleError } from '../compute/rest.ts';
 import { machineOf } from '../model/machines.ts';
-import { nodesIn, regionOf, type SentPool } from '../model/nodes.ts';
+import { bootDiskOf, nodesIn, regionOf, type SentPool } from '../model/nodes.ts';
 import { failed, ok, type Result, unknown, warning } from './check.ts';
 import { hasPrivateNodes, type Subject } from './subject.ts';
 
@@ -12,7 +12,6 @@ interface Quota {
 }
 
 const ALL_REGIONS = 'CPUS_ALL_REGIONS';
-const DEFAULT_DISK = { type: 'pd-balanced', gb: 100 };
 const METRIC_OF_DISK: Record<string, string> = {
   'pd-standard': 'DISKS_TOTAL_GB',
   'pd-balanced': 'SSD_TOTAL_GB',
@@ -52,13 +51,14 @@ export async function checkQuotas({ settings, usual, compute }: Subject, locatio
 
 function needsOfNode(pool: SentPool, quotas: Quota[], isPrivate: boolean): Record<string, number> {
   const { family = '', cpus = 0 } = machineOf(pool.machineType) ?? {};
+  const disk = bootDiskOf(pool);
   // Spot VMs draw on the usual quota until the project is given one for them. E2 never draws on E2_CPUS.
   const hasSpotQuota = quotas.some(({ metric, limit }) => metric === 'PREEMPTIBLE_CPUS' && limit > 0);
   const ofFamily = family === 'e2' || family === 'n1' ? 'CPUS' : `${family.toUpperCase()}_CPUS`;
   return {
     [pool.spot && hasSpotQuota ? 'PREEMPTIBLE_CPUS' : ofFamily]: cpus,
     [ALL_REGIONS]: cpus,
-    [METRIC_OF_DISK[pool.diskType || DEFAULT_DISK.type] ?? '']: pool.diskSizeGb || DEFAULT_DISK.gb,
+    [METRIC_OF_DISK[disk.type] ?? '']: disk.gb,
     INSTANCES: 1,
     IN_USE_ADDRESSES: isPrivate ? 0 : 1,
   };

@@ -1,5 +1,5 @@
 import type { CreatePlan } from '../clusters/plan.ts';
-import { GoogleError, type GoogleRequest, type GoogleTransport, UNANSWERED } from '../compute/rest.ts';
+import { callByDeadline, GoogleError, type GoogleRequest, type GoogleTransport, UNANSWERED } from '../compute/rest.ts';
 import { GkeError, type GkeMethod, type GkeReplies, type GkeTransport, GRPC } from '../gke/transport.ts';
 import { SECOND } from '../model/duration.ts';
 import { valueAt } from '../model/json.ts';
@@ -13,7 +13,7 @@ export interface Subject {
   project: string;
   /** Its `locations` are empty if there is no default one. */
   usual: CreatePlan;
-  gke<Method extends GkeMethod>(method: Method, request: object, fieldMask?: string): Promise<GkeReplies[Method]>;
+  gke<Method extends GkeMethod>(method: Method, request: object): Promise<GkeReplies[Method]>;
   google<Reply>(request: GoogleRequest): Promise<Reply>;
   /** Reads a path below a project: this one, unless another is given. */
   compute<Reply>(path: string, project?: string): Promise<Reply>;
@@ -23,8 +23,8 @@ const READ_TIMEOUT_MS = 10 * SECOND;
 export const NO_ANSWER = `no answer in ${READ_TIMEOUT_MS / SECOND}s`;
 const NO_GOOGLE = 'with --gke-endpoint, the other APIs are called only at --google-endpoint.';
 
-export const inTime = <Result>(work: Promise<Result>) =>
-  byDeadline(work, { clock: systemClock, deadline: systemClock.now() + READ_TIMEOUT_MS });
+const readLimit = () => ({ clock: systemClock, deadline: systemClock.now() + READ_TIMEOUT_MS });
+export const inTime = <Result>(work: Promise<Result>) => byDeadline(work, readLimit());
 
 export function subjectOf(
   about: Pick<Subject, 'settings' | 'project' | 'usual'>,
@@ -34,8 +34,7 @@ export function subjectOf(
 
   async function ask(request: GoogleRequest) {
     if (!transports.google) throw new GoogleError(UNANSWERED, NO_GOOGLE);
-    const over = new AbortController();
-    const reply = await inTime(transports.google(request, over.signal)).finally(() => over.abort());
+    const reply = await callByDeadline(transports.google, request, readLimit());
     if (reply === TIMED_OUT) throw new GoogleError(UNANSWERED, NO_ANSWER);
     return reply;
   }
@@ -51,8 +50,8 @@ export function subjectOf(
     google,
     compute: (path, project = about.project) =>
       google({ api: 'compute', path: `/compute/v1/projects/${project}${path}` }),
-    async gke(method, request, fieldMask) {
-      const reply = await inTime(transports.gke(method, request, { timeoutMs: READ_TIMEOUT_MS, fieldMask }));
+    async gke(method, request) {
+      const reply = await inTime(transports.gke(method, request, { timeoutMs: READ_TIMEOUT_MS }));
       if (reply === TIMED_OUT) throw new GkeError(GRPC.DEADLINE_EXCEEDED, NO_ANSWER);
       return reply;
     },

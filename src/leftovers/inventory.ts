@@ -1,7 +1,9 @@
 // The records of one cluster's leftovers, as a round of the search edits them, and the events that tell of them.
+
 import { locationOf } from '../compute/resources.ts';
 import { digestOf } from '../model/json.ts';
 import type { LeftoverRecord, SearchRecord } from '../model/leftover.ts';
+import { firstFew } from '../model/text.ts';
 import type { Change } from '../store/change.ts';
 import type { Verdict } from './judge.ts';
 
@@ -23,9 +25,9 @@ export function openInventory(search: SearchRecord, ofCluster: LeftoverRecord[])
 
   function tell(change: Change, type: 'LEFTOVERS_FOUND' | 'LEFTOVERS_DELETED', words: string, all: LeftoverRecord[]) {
     if (all.length === 0) return;
-    const names = all.slice(0, MOST_NAMED).map(({ kind, name }) => `${kind}/${name}`);
-    const more = all.length > MOST_NAMED ? `, and ${all.length - MOST_NAMED} more` : '';
-    change.emit({ type, clusterId, project, team, message: `${search.gkeName} ${words}: ${names.join(', ')}${more}` });
+    const names = all.map(({ kind, name }) => `${kind}/${name}`);
+    const message = `${search.gkeName} ${words}: ${firstFew(names, MOST_NAMED).join(', ')}`;
+    change.emit({ type, clusterId, project, team, message });
   }
 
   return {

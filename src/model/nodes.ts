@@ -52,3 +52,9 @@ export function sizeOf({ zoneCount, pools }: Nodes) {
 /** What a stockout is a stockout of. */
 export const machineTypesOf = ({ pools }: Pick<Nodes, 'pools'>): string[] =>
   pools.length === 0 ? ['autopilot'] : [...new Set(pools.map(({ machineType }) => machineType))];
+
+/** With GKE's defaults filled in. */
+export const bootDiskOf = ({ diskType, diskSizeGb }: SentPool) => ({
+  type: diskType || 'pd-balanced',
+  gb: diskSizeGb || 100,
+});

@@ -129,6 +129,9 @@ export interface Settings {
 
 export const hasAuthentication = ({ tokens, oidc }: Settings): boolean => tokens.length + oidc.length > 0;
 
+/** As the emulator's is. Google's credentials are never sent there. */
+export const isGkePlaintext = ({ gkeEndpoint }: Settings): boolean => gkeEndpoint?.startsWith('http:') ?? false;
+
 /** Its entry in `teams` stands for each team that has none. */
 export const ANY_OTHER_TEAM = '*';
 

@@ -17,3 +17,7 @@ export function decodeText(bytes: Uint8Array): string {
 
 /** A caller's text as a message shows it: escaped, and short enough to read. */
 export const quote = (text: string): string => JSON.stringify(text.length > 120 ? `${text.slice(0, 120)}…` : text);
+
+/** For a list in a message: the first of them, and then "and 3 more". */
+export const firstFew = (items: string[], most: number): string[] =>
+  items.length > most ? [...items.slice(0, most), `and ${items.length - most} more`] : items;

@@ -10,6 +10,7 @@ import {
   type Limit,
   type OperationRecord,
 } from '../model/records.ts';
+import { firstFew } from '../model/text.ts';
 
 const MOST_OBJECTS_NAMED = 50;
 /** The share of a create's progress that GKE's part takes when workloads follow. */
@@ -102,14 +103,12 @@ export function timeoutOf(operation: OperationRecord, now: number): Failure {
       ({ kind, namespace, name, message }) =>
         `${kind} ${namespace ? `${namespace}/` : ''}${name} (${message ?? 'not ready'})`,
     );
-  const unnamed = pending.length - MOST_OBJECTS_NAMED;
   const sentences = [
     now < deadline
       ? `Timed out without starting, after half of its ${formatDuration(deadline - createdAt)} in the queue.`
       : `Timed out after ${formatDuration(deadline - createdAt)}.`,
     `It was ${message.replace(/^W/, 'w')}.`,
-    pending.length > 0 &&
-      `Not ready: ${pending.slice(0, MOST_OBJECTS_NAMED).join('; ')}${unnamed > 0 ? `; and ${unnamed} more` : ''}.`,
+    pending.length > 0 && `Not ready: ${firstFew(pending, MOST_OBJECTS_NAMED).join('; ')}.`,
     lastError && `Last error: ${lastError.message}`,
   ];
   return failure('TIMEOUT', sentences.filter(Boolean).join(' '), lastError?.code === undefined ? undefined : lastError);

@@ -2,7 +2,7 @@
 
 import { withDefaults } from '../clusters/defaults.ts';
 import { type CreatePlan, nodeAccountsOf, planCreate, planForTeam, SHAPE_FIELDS } from '../clusters/plan.ts';
-import { poolsOf } from '../gke/shape.ts';
+import { accountsOfNodes } from '../gke/shape.ts';
 import type { CreateRequest } from '../model/create-request.ts';
 import { MINUTE, SECOND } from '../model/duration.ts';
 import type { Failure } from '../model/failure.ts';
@@ -65,11 +65,7 @@ export async function planClaim(settings: Settings, pools: Map<string, Pool>, re
 
   const { member } = pool;
   const allowed = nodeAccountsOf(settings, team);
-  const { shape } = member;
-  const { nodeServiceAccount = 'default' } = member.plan;
-  const accounts = shape.autopilot
-    ? [nodeServiceAccount]
-    : poolsOf(shape).map((each) => each.serviceAccount ?? nodeServiceAccount);
+  const accounts = accountsOfNodes(member.shape, member.plan.nodeServiceAccount);
   if (allowed.length > 0 && !accounts.every((account) => allowed.includes(account))) {
     throw new Refusal(
       'PERMISSION_DENIED',

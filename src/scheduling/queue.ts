@@ -62,12 +62,11 @@ export function createQueue(uses: Uses<'project' | 'settings' | 'pools' | 'store
     if (round.heldTeams.has(team)) return round.heldTeams.get(team);
 
     const location = turn?.attempt.location ?? nextLocation(family, round.cooldowns) ?? '';
+    const nodes = nodesIn(plan, location);
     const limit =
-      teamLimitInTheWay(settings, round.usage, team, nodesIn(plan, location)) ??
-      projectLimitInTheWay(settings, round.usage, project);
+      teamLimitInTheWay(settings, round.usage, team, nodes) ?? projectLimitInTheWay(settings, round.usage, project);
     // Nobody should wait behind what may never fit: a hedge beside its first attempt, or a create above a lowered limit.
-    const mayNeverFit =
-      family.attempts.some(isUnderWay) || teamLimitInTheWay(settings, [], team, nodesIn(plan, location));
+    const mayNeverFit = family.attempts.some(isUnderWay) || teamLimitInTheWay(settings, [], team, nodes);
     if (limit && !mayNeverFit) round.heldTeams.set(team, limit);
     if (limit) return limit;
     if (!takeSubnetTurn(regionOf(location), subnetOf(cluster), round.cooldowns)) return { kind: 'subnet' };

@@ -12,6 +12,7 @@ import { invalid, within } from '../model/refusal.ts';
 import {
   ANY_OTHER_TEAM,
   hasAuthentication,
+  isGkePlaintext,
   type PoolSettings,
   type Settings,
   teamSettings,
@@ -89,7 +90,7 @@ function resolvePool(name: string, pool: NonNullable<WrittenSettings['warmPools'
 }
 
 function checkConnections(settings: Settings) {
-  const { host, database, gkeEndpoint, kubernetesToken } = settings;
+  const { host, database, kubernetesToken } = settings;
   if (!hasAuthentication(settings) && !isLoopback(host)) {
     throw invalid(
       'host',
@@ -103,7 +104,7 @@ function checkConnections(settings: Settings) {
     const url = settings[key];
     if (url !== undefined && !URL.canParse(url)) throw invalid(key, 'is not a valid URL.');
   }
-  if (kubernetesToken !== undefined && !gkeEndpoint?.startsWith('http:')) {
+  if (kubernetesToken !== undefined && !isGkePlaintext(settings)) {
     throw invalid(
       'kubernetesToken',
       "is only for an http:// GKE endpoint. Real clusters are shown the service's Google token.",

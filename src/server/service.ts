@@ -7,7 +7,7 @@ import { connectToGoogle, type GoogleTransport } from '../compute/rest.ts';
 import type { Dependencies } from '../dependencies.ts';
 import { connectToGke, type GkeConnection } from '../gke/sdk.ts';
 import { createIds } from '../model/ids.ts';
-import type { Settings } from '../model/settings.ts';
+import { isGkePlaintext, type Settings } from '../model/settings.ts';
 import { type Clock, type Random, systemClock } from '../runtime/clock.ts';
 import { planPools } from '../scheduling/pools.ts';
 import { openStore } from '../store/store.ts';
@@ -63,7 +63,7 @@ export async function startService(settings: Settings, options: ServiceOptions):
     });
     closers.push(store.close);
 
-    const hasCredentials = !settings.gkeEndpoint?.startsWith('http:') || settings.kubernetesToken !== undefined;
+    const hasCredentials = !isGkePlaintext(settings) || settings.kubernetesToken !== undefined;
     const dependencies: Dependencies = {
       settings,
       pools: await planPools(settings),

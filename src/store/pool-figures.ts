@@ -4,11 +4,9 @@ import { type ClusterRecord, hasDeletionStarted } from '../model/records.ts';
 import type { Writes } from './change.ts';
 import type { Db } from './database.ts';
 import { NO_TEAM, type Tables } from './tables.ts';
-import { periodStarts, WINDOWS } from './tallies.ts';
+import { periodStarts, spreadOver, WINDOWS } from './tallies.ts';
 
 const METRICS = ['pool_hit', 'pool_miss', 'pool_idle_ms'] as const;
-
-const hoursOfLastDay = (now: number) => periodStarts(WINDOWS['24h'], now);
 
 /** A member that leaves unclaimed was paid for in vain from its start. */
 const idleSince = ({ deleteReason = 'CLAIMED', createdAt, readyAt }: ClusterRecord) =>
@@ -33,15 +31,13 @@ export function poolTalliesOf({ clusters, attempts, operations, now }: Writes): 
     }
     const since = idleSince(after);
     if (since === undefined || hasDeletionStarted(before) || !hasDeletionStarted(after)) return [];
-    return hoursOfLastDay(now)
-      .map((at) => row('pool_idle_ms', name, at, Math.min(now, at + HOUR) - Math.max(since, at)))
-      .filter(({ amount }) => amount > 0);
+    return spreadOver(WINDOWS['24h'], since, now).map(({ at, ms }) => row('pool_idle_ms', name, at, ms));
   });
 }
 
 /** Over the last 24 clock hours. `members` are those that wait in the pool now. */
 export async function readPoolFigures(db: Db, pool: string, members: ClusterRecord[], now: number) {
-  const [from = now] = hoursOfLastDay(now);
+  const [from = now] = periodStarts(WINDOWS['24h'], now);
   const rows = await db
     .selectFrom('tallies')
     .select(({ fn }) => ['metric', fn.sum<number>('amount').as('amount')])

@@ -24,6 +24,12 @@ export function periodStarts({ periodMs, periods }: (typeof WINDOWS)[SummaryWind
   return Array.from({ length: periods }, (_, index) => current - (periods - 1 - index) * periodMs);
 }
 
+/** How much of the time from `since` until now falls in each period. */
+export const spreadOver = (window: (typeof WINDOWS)[SummaryWindow], since: number, now: number) =>
+  periodStarts(window, now)
+    .map((at) => ({ at, ms: Math.min(now, at + window.periodMs) - Math.max(since, at) }))
+    .filter(({ ms }) => ms > 0);
+
 export async function addTallies(db: Db, rows: Tables['tallies'][]): Promise<void> {
   if (rows.length === 0) return;
   // PostgreSQL refuses a statement that touches one row twice.
@@ -54,10 +60,8 @@ export function talliesOf({ clusters, operations, attempts, now }: Writes): Tabl
   }
   function addTime(team: string | undefined, since = now) {
     for (const window of Object.values(WINDOWS)) {
-      for (const start of periodStarts(window, now)) {
-        const overlapMs = Math.min(now, start + window.periodMs) - Math.max(since, start);
-        if (overlapMs > 0) add(window.periodMs, start, team ?? NO_TEAM, 'cluster_ms', '', overlapMs);
-      }
+      for (const { at, ms } of spreadOver(window, since, now))
+        add(window.periodMs, at, team ?? NO_TEAM, 'cluster_ms', '', ms);
     }
   }
 

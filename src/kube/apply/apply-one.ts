@@ -1,3 +1,4 @@
+import { firstFew } from '../../model/text.ts';
 import { APPLY_MANAGER, PATCH_MANAGER, retryConflicts } from '../api/conflict.ts';
 import { pathOf, type Resource } from '../api/discovery.ts';
 import { type Cause, isStatus } from '../api/status-error.ts';
@@ -34,10 +35,12 @@ export function asSent(object: KubeObject, resource: Resource, defaultNamespace:
 const managerOf = ({ message = '' }: Cause) => /"(.*?)"/.exec(message)?.[1] ?? 'another manager';
 
 function ownedByOthers(ref: ObjectRef, causes: Cause[]): KubeFailure {
-  const fields = causes.slice(0, FIELDS_NAMED).map((cause) => `${cause.field} belongs to ${managerOf(cause)}`);
-  if (causes.length > FIELDS_NAMED) fields.push(`and ${causes.length - FIELDS_NAMED} more`);
+  const fields = causes.map((cause) => `${cause.field} belongs to ${managerOf(cause)}`);
   const advice = 'Leave such fields out, or set force to take them over';
-  return new KubeFailure('CONFLICT', `Could not apply ${describe(ref)}: ${fields.join(', ')}. ${advice}`);
+  return new KubeFailure(
+    'CONFLICT',
+    `Could not apply ${describe(ref)}: ${firstFew(fields, FIELDS_NAMED).join(', ')}. ${advice}`,
+  );
 }
 
 interface Write {

@@ -1,4 +1,5 @@
 import { once } from 'node:events';
+import { firstFew } from '../../model/text.ts';
 import type { ObjectStatus, WaitTarget } from '../../model/workloads.ts';
 import type { KubeClient } from '../client.ts';
 import { KubeFailure } from '../failure.ts';
@@ -44,9 +45,8 @@ function followAll(context: WaitContext, { applied, waitFor }: WaitRequest): voi
 function throwIfFailed(objects: ObjectStatus[]): void {
   const failures = objects.filter(({ state }) => state === 'FAILED');
   if (failures.length === 0) return;
-  const lines = failures.slice(0, FAILURES_NAMED).map((object) => `${describe(object)} failed: ${object.message}`);
-  if (failures.length > FAILURES_NAMED) lines.push(`and ${failures.length - FAILURES_NAMED} more`);
-  throw new KubeFailure('WORKLOAD_FAILED', lines.join('; '), objects);
+  const lines = failures.map((object) => `${describe(object)} failed: ${object.message}`);
+  throw new KubeFailure('WORKLOAD_FAILED', firstFew(lines, FAILURES_NAMED).join('; '), objects);
 }
 
 /**
