@@ -2,7 +2,7 @@
 import { balancerNameOf } from '../../compute/naming.ts';
 import type { SeenInside } from '../../model/records.ts';
 import type { Collection } from '../api/list.ts';
-import { StatusError } from '../api/status-error.ts';
+import { isStatus, isTransient, StatusError } from '../api/status-error.ts';
 import type { KubeClient } from '../client.ts';
 import type { Fields, LiveObject } from '../objects.ts';
 import {
@@ -12,6 +12,7 @@ import {
   INGRESSES,
   listAll,
   SERVICES,
+  standIn,
   type Target,
   targetsOf,
   VOLUMES,
@@ -33,6 +34,17 @@ const isDisposable = ({ metadata, spec }: LiveObject) =>
   spec.claimRef?.uid !== undefined &&
   metadata.name === `pvc-${spec.claimRef.uid}`;
 
+/**
+ * Whether a provisioner has been asked for the claim's volume, and so may have made a disk. Deleting the claim now could
+ * strand that disk, and only the volume will tell whether it is to be kept.
+ */
+const awaitsVolume = ({ metadata, spec, status }: LiveObject, volumes: LiveObject[]) =>
+  metadata.annotations?.['volume.kubernetes.io/storage-provisioner'] !== undefined &&
+  status?.phase !== 'Lost' &&
+  // It may have been bound since the volumes were listed.
+  (!spec?.volumeName || spec.volumeName === `pvc-${metadata.uid}`) &&
+  !volumes.some((volume) => volume.spec?.claimRef?.uid === metadata.uid);
+
 /** A handle ends in its disk's name, but Filestore's goes on to a share, which every instance calls `vol1`. */
 const nameIn = (handle: string | undefined) => handle?.split('/').at(handle.startsWith('modeInstance/') ? -2 : -1);
 
@@ -42,15 +54,16 @@ const diskOf = ({ metadata, spec }: LiveObject): string =>
 export async function lookInside(client: KubeClient, signal: AbortSignal): Promise<Holdings> {
   const list = (collection: Collection) => listAll(client, collection, signal);
   const get = (path: string) => client.request<Fields>({ path: `/api/v1/namespaces/kube-system${path}` }, signal);
-  const [kubeSystem, volumes, claims, services, ingresses, gateways = [], groups = [], ingressUid] = await Promise.all([
+  const [kubeSystem, volumes, claims, services, ingresses, gateways, groups, ingressUid] = await Promise.all([
     get(''),
     list(VOLUMES),
     list(CLAIMS),
     list(SERVICES),
     list(INGRESSES),
-    ifServed(list(GATEWAYS)),
-    ifServed(list(ENDPOINT_GROUPS)),
-    ifServed(get('/configmaps/ingress-uid')),
+    ifServed(GATEWAYS, list),
+    ifServed(ENDPOINT_GROUPS, list),
+    // It only helps the search to report things, and no drain waits for that.
+    get('/configmaps/ingress-uid').catch((error) => (error instanceof StatusError ? undefined : Promise.reject(error))),
   ]);
 
   const balancers = services.filter(({ spec }) => spec?.type === 'LoadBalancer');
@@ -61,7 +74,10 @@ export async function lookInside(client: KubeClient, signal: AbortSignal): Promi
   const doomedVolumes = disposable.filter((volume) => !keptDisks.includes(diskOf(volume)));
   const doomedUids = new Set(doomedVolumes.map(({ spec }) => spec?.claimRef.uid));
   const doomedClaims = claims.filter(({ metadata }) => doomedUids.has(metadata.uid));
-  const groupsToGo = groups.filter((group) => !isStandalone(group, services));
+  const comingVolumes = claims
+    .filter((claim) => awaitsVolume(claim, volumes))
+    .map(({ metadata }) => standIn(VOLUMES, `being made for ${metadata.namespace}/${metadata.name}`));
+  const groupsToGo = groups.objects.filter((group) => !isStandalone(group, services));
 
   return {
     kubeSystemUid: kubeSystem.metadata.uid,
@@ -71,12 +87,18 @@ export async function lookInside(client: KubeClient, signal: AbortSignal): Promi
       ingressUids: Object.values<string>(ingressUid?.data ?? {}).filter((uid) => /^[0-9a-f]{16}$/.test(uid)),
     },
     doomed: [
-      ...targetsOf(GATEWAYS, gateways),
+      ...targetsOf(GATEWAYS, gateways.objects),
+      ...gateways.unread,
       ...targetsOf(INGRESSES, ingresses),
       ...targetsOf(SERVICES, balancers),
       ...targetsOf(CLAIMS, doomedClaims),
     ],
-    awaited: [...targetsOf(VOLUMES, doomedVolumes), ...targetsOf(ENDPOINT_GROUPS, groupsToGo)],
+    awaited: [
+      ...targetsOf(VOLUMES, doomedVolumes),
+      ...comingVolumes,
+      ...targetsOf(ENDPOINT_GROUPS, groupsToGo),
+      ...groups.unread,
+    ],
   };
 }
 
@@ -89,9 +111,15 @@ const isStandalone = ({ metadata: { namespace, labels } }: LiveObject, services:
       metadata.annotations?.['cloud.google.com/neg']?.includes('exposed_ports'),
   );
 
-/** Not every cluster has these, and a broken one must not keep the rest from being drained. */
-const ifServed = <Result>(read: Promise<Result>) =>
-  read.catch((error) => {
-    if (error instanceof StatusError) return undefined;
+/** Not every cluster has these kinds. One that is busy or broken is asked again, and keeps no other from being drained. */
+async function ifServed(collection: Collection, list: (collection: Collection) => Promise<LiveObject[]>) {
+  try {
+    return { objects: await list(collection), unread: [] };
+  } catch (error) {
+    if (error instanceof StatusError && isTransient(error)) {
+      return { objects: [], unread: [standIn(collection, `objects that can't be listed (HTTP ${error.status})`)] };
+    }
+    if (isStatus(error, 404)) return { objects: [], unread: [] };
     throw error;
-  });
+  }
+}

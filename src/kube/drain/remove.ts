@@ -31,7 +31,7 @@ export async function removeHoldings(client: KubeClient, { doomed }: Holdings, s
       ),
     );
 
-  const undeleted = doomed.filter(({ isBeingDeleted }) => !isBeingDeleted);
+  const undeleted = doomed.filter(({ uid, isBeingDeleted }) => uid && !isBeingDeleted);
   const namespaces = [...new Set(undeleted.map(({ namespace }) => namespace))];
   await sendAll(
     namespaces.map((namespace) => ({ method: 'POST', path: pathOf(QUOTAS, { namespace }), body: ZERO_QUOTA })),

@@ -1,7 +1,7 @@
 // What a drain looks at. The kinds are spelt out, which spares a cluster that is about to go the round trips of discovery.
 import { type Collection, listObjects } from '../api/list.ts';
 import type { KubeClient } from '../client.ts';
-import { type LiveObject, type ObjectRef, refOf } from '../objects.ts';
+import { type LiveObject, type ObjectRef, refOf, refTo } from '../objects.ts';
 
 const namespaced = (apiVersion: string, kind: string, plural: string): Collection => ({
   apiVersion,
@@ -25,8 +25,9 @@ export const VOLUMES = { apiVersion: 'v1', kind: 'PersistentVolume', plural: 'pe
 
 export interface Target extends ObjectRef {
   collection: Collection;
-  uid: string;
-  isBeingDeleted: boolean;
+  /** Unset for a stand-in. */
+  uid?: string;
+  isBeingDeleted?: boolean;
 }
 
 export const targetsOf = (collection: Collection, objects: LiveObject[]): Target[] =>
@@ -36,6 +37,11 @@ export const targetsOf = (collection: Collection, objects: LiveObject[]): Target
     uid: object.metadata.uid,
     isBeingDeleted: object.metadata.deletionTimestamp !== undefined,
   }));
+
+/** Keeps a drain looking for what it can't see yet. The words follow the kind in its events. */
+export function standIn(collection: Collection, words: string): Target {
+  return { ...refTo(collection, undefined, words), collection };
+}
 
 export const listAll = async (client: KubeClient, collection: Collection, signal: AbortSignal) =>
   (await listObjects(client, collection, {}, signal)).objects;
