@@ -9,6 +9,9 @@ import { isRead } from './access.ts';
 const NOTHING = Closed({});
 const checkNoBody = compileCheck(NOTHING, 'body');
 
+const isAnyText = (schema: JsonSchema) =>
+  schema.type === 'string' && Object.keys(schema).every((key) => ['type', 'description', 'example'].includes(key));
+
 export function addValidation(api: Api): void {
   api.addHook('onRoute', (route) => {
     if (!route.url.startsWith('/v1/')) return;
@@ -23,11 +26,11 @@ export function addValidation(api: Api): void {
     if (httpPart === 'headers') return () => true;
     const check = compileCheck(schema, httpPart);
     const mayBeEmpty = httpPart === 'querystring' && !schema.required?.length;
+    // Every poll passes here, so a path whose schema takes any text is spared the check.
+    const takesAnyText = httpPart === 'params' && Object.values(schema.properties).every(isAnyText);
     return (input) => {
       if (mayBeEmpty && Object.keys(input).length === 0) return true;
-      // Every poll passes here, and a path's parameters are any text.
-      if (httpPart === 'params' && Object.values<string>(input).every((text) => text && !text.includes('\0')))
-        return true;
+      if (takesAnyText && Object.values<string>(input).every((text) => text && !text.includes('\0'))) return true;
       try {
         return { value: check(httpPart === 'body' ? input : fromUrl(input, schema as JsonSchema)) };
       } catch (error) {
