@@ -64,11 +64,18 @@ function sealedEnvironment(home: string, host: string): NodeJS.ProcessEnv {
     Object.entries(process.env).filter(([name, value]) => value && INHERITED.test(name)),
   );
   const hasLocation = inherited.CLOUDSDK_COMPUTE_ZONE || inherited.CLOUDSDK_COMPUTE_REGION;
-  const url = `http://${host}`;
   return {
     CLOUDSDK_CORE_PROJECT: UNSET.project,
     ...(!hasLocation && { CLOUDSDK_COMPUTE_ZONE: UNSET.zone, CLOUDSDK_COMPUTE_REGION: UNSET.region }),
     ...inherited,
+    ...offlineSettings(home, host),
+  };
+}
+
+/** Keeps gcloud from the user's files and credentials, and sends its calls to `host`. */
+export function offlineSettings(home: string, host: string): NodeJS.ProcessEnv {
+  const url = `http://${host}`;
+  return {
     HOME: home,
     KUBECONFIG: join(home, 'kubeconfig'),
     CLOUDSDK_CONFIG: join(home, 'gcloud'),
