@@ -9,7 +9,8 @@ const open = useBrowser(t);
 const CHROMIUM = needs('chromium');
 
 const press = (page, name) => page.getByRole('button', { name, exact: true }).click();
-const reaches = (page, state) => page.locator('.toolbar').getByText(state, { exact: true }).waitFor();
+/** The state beside a cluster's name, and not the list's filter of the same word. */
+const reaches = (page, state) => page.locator('.toolbar > .status').getByText(state, { exact: true }).waitFor();
 
 async function fillIn(page, label, text) {
   await page.getByLabel(label).fill(text);
