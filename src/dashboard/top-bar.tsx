@@ -1,5 +1,5 @@
 import type { ComponentChildren } from 'preact';
-import { useEffect, useRef } from 'preact/hooks';
+import { useLayoutEffect, useRef } from 'preact/hooks';
 import { Create } from './actions/create.tsx';
 import { type Caller, session, signOut } from './data/api.ts';
 import { isStreaming } from './data/changes.ts';
@@ -77,7 +77,7 @@ function search(text: string) {
 
 function Search() {
   const input = useRef<HTMLInputElement>(null);
-  useEffect(() => {
+  useLayoutEffect(() => {
     function focusOnSlash(event: KeyboardEvent) {
       if (event.key !== '/' || (event.target as Element).closest('input, dialog')) return;
       event.preventDefault();
