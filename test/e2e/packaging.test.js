@@ -42,6 +42,8 @@ t.test('the tarball, packed from unbuilt sources and installed elsewhere, does t
   );
 
   writeFileSync(join(home, 'package.json'), '{"type": "module"}');
+  // Of these npm keeps what the tarball depends on. It has them in its cache, and no new release can change the result.
+  cpSync('package-lock.json', join(home, 'package-lock.json'));
   await run(home, 'npm', 'install', '--prefer-offline', '--no-audit', '--no-fund', join(checkout, filename));
   const slipway = join(home, 'node_modules/.bin/slipway');
   const dev = spawn(
