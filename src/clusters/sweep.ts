@@ -5,7 +5,7 @@ import type { Uses } from '../dependencies.ts';
 import { ATTEMPT_LABEL, belongsTo, INSTANCE_LABEL } from '../gke/naming.ts';
 import type { ClusterAddress } from '../gke/project.ts';
 import { type GkeCluster, GkeError } from '../gke/transport.ts';
-import { formatDuration } from '../model/duration.ts';
+import { DAY, formatDuration } from '../model/duration.ts';
 import { suffixOf } from '../model/ids.ts';
 import type { AttemptRecord, ClusterRecord } from '../model/records.ts';
 import type { Step } from '../runtime/steps.ts';
@@ -22,11 +22,12 @@ export function createSweep(
   const { project, store, gke, clock, log } = uses;
   let reported = new Set<string>();
 
-  async function sweep() {
+  /** Gives whether it saw the whole project, and nothing of ours there that the store doesn't hold. */
+  async function sweep(): Promise<boolean> {
     // Read before the list, so that nothing newer than the list is missed from it.
     const held = await store.attemptsNotGone(project);
     const ready = new Map((await store.readyClusters(project)).map((cluster) => [cluster.chosen?.attemptId, cluster]));
-    const { listed, find, covers } = await gke.listClusters([
+    const { listed, find, covers, isWhole } = await gke.listClusters([
       'status',
       'status_message',
       'conditions',
@@ -44,18 +45,22 @@ export function createSweep(
     }
 
     const unknown = new Set<string>();
+    let hasStrays = false;
     for (const entry of listed) {
       const path = `${entry.location}/${entry.gkeName}`;
       if (entry.cluster.resourceLabels?.[INSTANCE_LABEL] !== store.instanceId || heldNames.has(path)) continue;
       const attemptId = entry.cluster.resourceLabels[ATTEMPT_LABEL] ?? '';
       const attempt = await store.attempt(attemptId);
       if (attempt?.gkeName === entry.gkeName && attempt.location === entry.location) {
-        if (attempt.state === 'GONE' && !attempt.isAbandoned) await orSkip(reviveLateLander(uses, attempt));
+        if (attempt.state !== 'GONE' || attempt.isAbandoned) continue;
+        hasStrays = true;
+        await orSkip(reviveLateLander(uses, attempt));
         continue;
       }
       unknown.add(path);
       // A name that doesn't match its label is someone's copy of our labels, and is never ours to delete.
       const isOurs = !attempt && attemptId.startsWith('at_') && entry.gkeName.endsWith(`-${suffixOf(attemptId)}`);
+      hasStrays ||= isOurs;
       if (!reported.has(path)) await report(uses, entry, isOurs);
       if (isOurs && clock.now() - Date.parse(entry.cluster.createTime ?? '') > uses.settings.maxTtlMs) {
         await adoptOrphan(uses, entry, attemptId);
@@ -63,20 +68,21 @@ export function createSweep(
     }
     reported = unknown;
     uses.counters.sweep(project, unknown.size);
+    return isWhole && !hasStrays;
   }
 
   /** What GKE can't answer now is looked at again in the next sweep. */
-  async function orSkip(work: Promise<void>) {
-    try {
-      await work;
-    } catch (err) {
+  const orSkip = <Result>(work: Promise<Result>) =>
+    work.catch((err) => {
       if (!(err instanceof GkeError)) throw err;
       log.warn({ err }, 'Part of the sweep failed');
-    }
-  }
+    });
 
   return async () => {
-    await orSkip(sweep());
+    const startedAt = clock.now();
+    const isClean = await orSkip(sweep());
+    // A project that has left the settings may have shut us out, so its sweeps end even if none is clean.
+    await store.settleSweep(project, isClean ? startedAt : startedAt - uses.settings.maxTtlMs - DAY);
     return { at: clock.now() + uses.settings.sweepIntervalMs };
   };
 }

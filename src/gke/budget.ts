@@ -25,8 +25,8 @@ export interface Budget {
 
 interface BudgetOptions {
   requestsPerMinute: number;
-  /** How long it is since anyone last drew on this project's budget. */
-  unusedForMs: number;
+  /** Until when another driver may have spent all of it. */
+  spentUntil: number;
   clock: Clock;
   signal: AbortSignal;
 }
@@ -47,17 +47,17 @@ const BURST_SHARE = 0.1;
 const STARTS = { burstShare: 1 / 3, rateShare: 1 / 12 };
 
 /** Keeps all of one project's GKE calls within a rate, and its polls within half of it. */
-export function createBudget({ requestsPerMinute, unusedForMs, clock, signal: stopped }: BudgetOptions): Budget {
+export function createBudget({ requestsPerMinute, spentUntil, clock, signal: stopped }: BudgetOptions): Budget {
   /** Its burst and its refill together stay within `perMinute`, in any minute. */
   function bucketWithin(perMinute: number) {
     const capacity = Math.max(1, perMinute * BURST_SHARE);
-    return createTokenBucket(capacity, perMinute - capacity, unusedForMs, clock);
+    return createTokenBucket(capacity, perMinute - capacity, spentUntil, clock);
   }
   const all = bucketWithin(requestsPerMinute);
   const [rush, rate] = [requestsPerMinute * STARTS.burstShare, requestsPerMinute * STARTS.rateShare];
   const ownBuckets: Partial<Record<string, TokenBucket>> = {
     poll: bucketWithin(requestsPerMinute / 2),
-    create: createTokenBucket(rush, rate, Number.POSITIVE_INFINITY, clock),
+    create: createTokenBucket(rush, rate, Number.NEGATIVE_INFINITY, clock),
   };
   const lanes = Object.entries(SHARES).map(([name, share]) => ({
     name,

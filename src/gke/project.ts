@@ -144,6 +144,7 @@ export function createGkeProject(options: ProjectOptions) {
       return {
         listed,
         find: (address: ClusterAddress) => byName.get(nameOf(address)),
+        isWhole: !missingZones?.length,
         /** False where the list may have left clusters out. A region is missing if any of its zones is. */
         covers: (location: string) => !missingZones?.some((zone) => `${zone}-`.startsWith(`${location}-`)),
       };

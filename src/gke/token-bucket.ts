@@ -3,11 +3,11 @@ import type { Clock } from '../runtime/clock.ts';
 
 export type TokenBucket = ReturnType<typeof createTokenBucket>;
 
-/** It starts with what it would have gained in `unusedForMs`. */
-export function createTokenBucket(capacity: number, refillPerMinute: number, unusedForMs: number, clock: Clock) {
+/** It was, or will be, empty at `emptyAt`. */
+export function createTokenBucket(capacity: number, refillPerMinute: number, emptyAt: number, clock: Clock) {
   const tokensPerMs = refillPerMinute / MINUTE;
-  let tokens = Math.min(capacity, unusedForMs * tokensPerMs);
   let countedAt = clock.now();
+  let tokens = Math.min(capacity, (countedAt - emptyAt) * tokensPerMs);
   return {
     msUntilToken() {
       const now = clock.now();

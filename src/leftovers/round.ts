@@ -4,6 +4,8 @@ import type { ComputeProject } from '../compute/project.ts';
 import type { Resource } from '../compute/resources.ts';
 import { GoogleError } from '../compute/rest.ts';
 import type { Uses } from '../dependencies.ts';
+import { belongsTo } from '../gke/naming.ts';
+import { GkeError } from '../gke/transport.ts';
 import { formatDuration, HOUR } from '../model/duration.ts';
 import type { SearchRecord } from '../model/leftover.ts';
 import type { Change } from '../store/change.ts';
@@ -13,7 +15,7 @@ import { type Listing, listProject } from './listing.ts';
 import type { Notices } from './notices.ts';
 import { removeAll } from './remove.ts';
 
-export type RoundUses = Uses<'project' | 'settings' | 'store' | 'waiter' | 'clock' | 'log'> & {
+export type RoundUses = Uses<'project' | 'settings' | 'store' | 'gke' | 'waiter' | 'clock' | 'log'> & {
   compute: ComputeProject;
   notices: Notices;
 };
@@ -39,11 +41,13 @@ export async function runRound(uses: RoundUses, searches: SearchRecord[], signal
   }
   await notices.cannotList(listing.refusals);
 
-  const doomed = new Map<string, Resource>();
+  const findings = new Map<Inventory, Resource[]>();
   for (const inventory of inventories) {
-    for (const resource of await takeStock(uses, inventory, listing)) doomed.set(resource.path, resource);
+    findings.set(inventory, takeStock(uses, inventory, listing));
     await clock.nextTurn();
   }
+  const confirmed = await Promise.all([...findings].map((finding) => ifClusterIsGone(uses, ...finding, signal)));
+  const doomed = new Map(confirmed.flat().map((resource) => [resource.path, resource]));
   if (doomed.size > 0) {
     await save(uses, inventories, (change, { search }) => change.putSearch(search));
     const removals = await removeAll(uses, [...doomed.values()], { listing, listedAt, signal });
@@ -68,18 +72,33 @@ export async function runRound(uses: RoundUses, searches: SearchRecord[], signal
 }
 
 /** Brings the inventory in line with the listing, and gives what is to be deleted. */
-async function takeStock({ settings, store, clock }: RoundUses, inventory: Inventory, listing: Listing) {
-  // A create that landed late brings its attempt back. It is searched again when it is gone again.
-  const attempt = await store.attempt(inventory.search.id);
-  const isGone = !attempt || (attempt.state === 'GONE' && !attempt.isAbandoned);
-  const whyAllStay = !isGone ? 'the cluster may be alive' : settings.leftovers !== 'delete' && '--leftovers is report';
-
+function takeStock({ settings, clock }: RoundUses, inventory: Inventory, listing: Listing): Resource[] {
+  const whyAllStay = settings.leftovers === 'delete' ? undefined : '--leftovers is report';
   for (const leftover of inventory.inState('FOUND', 'DELETING').filter(listing.lacks)) {
     inventory.put(markGone(leftover, clock.now(), 'It is gone.'));
   }
   const verdicts = judge(inventory.search, listing, inventory.doubts());
-  for (const verdict of verdicts) inventory.note(verdict, verdict.doubt ?? (whyAllStay || undefined), clock.now());
+  for (const verdict of verdicts) inventory.note(verdict, verdict.doubt ?? whyAllStay, clock.now());
   return verdicts.filter(({ doubt }) => !doubt && !whyAllStay).map(({ resource }) => resource);
+}
+
+/**
+ * A create that lands late brings a cluster back before the store knows. Only GKE's word from after the listing proves
+ * that nothing in it belongs to a live cluster, so without that word the deletes wait for another round.
+ */
+async function ifClusterIsGone({ gke }: RoundUses, inventory: Inventory, doomed: Resource[], signal: AbortSignal) {
+  if (doomed.length === 0) return doomed;
+  const { search } = inventory;
+  let message = 'Its cluster is in GKE again.';
+  try {
+    const cluster = await gke.findCluster({ lane: 'delete', team: search.team, signal }, search);
+    if (!cluster || !belongsTo(cluster, search)) return doomed;
+  } catch (error) {
+    if (!(error instanceof GkeError)) throw error;
+    message = `GKE can't confirm that its cluster is gone: ${error.message}`;
+  }
+  for (const leftover of inventory.inState('DELETING')) inventory.put({ ...leftover, message });
+  return [];
 }
 
 /** Ends each search that has nothing left to do, or no time left. `blindness` says why the listing can't be trusted. */

@@ -16,7 +16,7 @@ const RETRY_BACKOFF = { initialMs: 2 * SECOND, maxMs: 5 * MINUTE };
 const SWEEPS_BETWEEN_RECHECKS = 10;
 
 export function createLeftoverSearch(
-  uses: Uses<'project' | 'settings' | 'store' | 'compute' | 'waiter' | 'clock' | 'random' | 'log'>,
+  uses: Uses<'project' | 'settings' | 'store' | 'gke' | 'compute' | 'waiter' | 'clock' | 'random' | 'log'>,
 ): Step {
   const { project, store, compute, clock, random } = uses;
   const notices = createNotices(uses);

@@ -16,8 +16,8 @@ const AMONG_REPLICAS: Times = { durationMs: 6 * SECOND, renewalMs: SECOND, resyn
 /** Nobody is waiting to take over, and a renewal can stand in line behind a burst of writes. */
 const ALONE: Times = { ...AMONG_REPLICAS, durationMs: 30 * SECOND };
 
-/** A project that has left the settings is swept for this long after its last work, for a create that lands late. */
-const LINGER_MS = 15 * MINUTE;
+/** A project's last sweep comes this long after its last work, to find a create that landed late. */
+const LAST_SWEEP_AFTER_MS = 15 * MINUTE;
 const LONGEST_PRUNE_INTERVAL_MS = 10 * MINUTE;
 
 /** Starts all that happens without a request. Returns a function that stops it. */
@@ -48,14 +48,12 @@ export function startBackground(service: Dependencies, ownTimes?: Partial<Times>
   );
   settings.projects.forEach(leaders.wake);
 
-  // Whatever the settings say, a project is driven for as long as it has work, or its clusters would leak.
-  const lastHadWork = new Map<string, number>();
+  // Whatever the settings say, a project is driven while it has work and until its last sweep, or clusters would leak.
   async function findProjects() {
-    for (const project of await store.projectsWithWork()) lastHadWork.set(project, clock.now());
-    for (const [project, at] of lastHadWork) {
-      if (settings.projects.includes(project) || clock.now() - at < LINGER_MS) leaders.wake(project);
-      else if (lastHadWork.delete(project)) leaders.abort(project);
-    }
+    const inUse = [...new Set([...settings.projects, ...(await store.projectsWithWork())])];
+    const driven = new Set([...inUse, ...(await store.oweSweeps(inUse, clock.now() + LAST_SWEEP_AFTER_MS))]);
+    for (const project of driven) leaders.wake(project);
+    for (const project of leaders.keys()) if (!driven.has(project)) leaders.abort(project);
   }
 
   store.feed.onRewind(() => retireAllMembers(service));

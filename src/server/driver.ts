@@ -40,9 +40,10 @@ function forProject(service: Dependencies, { lease, signal, assertHeld }: HeldLe
       assertHeld();
       return edit(draft);
     }, lease);
-  // The last holder can have gone on calling GKE for that long after its last renewal.
-  const unusedForMs = Math.max(0, lease.undrivenMs - times.renewalMs);
-  const budget = createBudget({ requestsPerMinute: settings.requestsPerMinute, unusedForMs, clock, signal });
+  // After a rewind, a lease can look long expired while its holder goes on calling GKE, until it next tries to renew.
+  const overlapMs = service.store.isShared ? times.renewalMs : 0;
+  const spentUntil = lease.isFirst ? Number.NEGATIVE_INFINITY : clock.now() + overlapMs;
+  const budget = createBudget({ requestsPerMinute: settings.requestsPerMinute, spentUntil, clock, signal });
   const gke = createGkeProject({
     project,
     transport,

@@ -7,8 +7,7 @@ import type { Tables } from './tables.ts';
 export interface Lease {
   project: string;
   epoch: number;
-  /** How long the project had gone without a driver. Infinity for its first. */
-  undrivenMs: number;
+  isFirst: boolean;
   /** The latest times without a driver, oldest first. Owners may have been unable to send heartbeats then. */
   outages: Outage[];
 }
@@ -48,8 +47,8 @@ export function createLeases(database: Database, health: WriteHealth) {
   const { now, isShared } = database;
   const db = database.leaseDb ?? database.db;
   const databaseTime = async () => (await db.selectNoFrom(now().as('now')).executeTakeFirstOrThrow()).now;
-  const update = ({ project, epoch }: Pick<Lease, 'project' | 'epoch'>) =>
-    db.updateTable('leases').where('project', '=', project).where('epoch', '=', epoch);
+  const leaseOf = (project: string) => db.updateTable('leases').where('project', '=', project);
+  const update = ({ project, epoch }: Pick<Lease, 'project' | 'epoch'>) => leaseOf(project).where('epoch', '=', epoch);
 
   return {
     async claimLease(project: string, durationMs: number): Promise<Lease | undefined> {
@@ -59,7 +58,6 @@ export function createLeases(database: Database, health: WriteHealth) {
       // In a database that one process has to itself, the last holder is known to be dead.
       if (last && isShared && last.expires_at > time) return undefined;
 
-      const undrivenMs = last ? Math.max(0, time - last.renewed_at) : Number.POSITIVE_INFINITY;
       const outages = last ? outagesUpTo(time, last) : [];
       const row = {
         project,
@@ -83,7 +81,7 @@ export function createLeases(database: Database, health: WriteHealth) {
         // The last holder is still inside a transaction.
         if (!(error instanceof WriteConflict)) throw error;
       });
-      return won ? { project, epoch: won.epoch, undrivenMs, outages } : undefined;
+      return won ? { project, epoch: won.epoch, isFirst: !last, outages } : undefined;
     },
 
     /** False if it has run out: a renewal that was held up by an outage must not hide that outage. */
@@ -103,6 +101,18 @@ export function createLeases(database: Database, health: WriteHealth) {
     /** Lets another replica take over at once. */
     async releaseLease(lease: Lease): Promise<void> {
       await health.watch(update(lease).set({ expires_at: 0 }).execute());
+    },
+
+    /** Notes that the projects must be swept at `dueAt` or later, and gives all that are owed a sweep. */
+    async oweSweeps(projects: string[], dueAt: number): Promise<string[]> {
+      // One at a time, so that two replicas can't each hold a row that the other waits for.
+      for (const project of projects) await leaseOf(project).set({ sweep_due_at: dueAt }).execute();
+      const owed = await db.selectFrom('leases').select('project').where('sweep_due_at', 'is not', null).execute();
+      return owed.map(({ project }) => project);
+    },
+
+    async settleSweep(project: string, dueBy: number): Promise<void> {
+      await leaseOf(project).where('sweep_due_at', '<=', dueBy).set({ sweep_due_at: null }).execute();
     },
 
     async leaseReports() {

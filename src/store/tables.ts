@@ -108,6 +108,7 @@ export interface Tables {
     outages: string;
     calls_last_minute: number;
     has_bad_credentials: number;
+    sweep_due_at: number | null;
   };
   deliveries: { receiver: string; event_id: number; at: number; due_at: number; tries: number; document: string };
   ledger: {

@@ -4,10 +4,10 @@ import { MINUTE, SECOND } from '#src/model/duration.js';
 import { createVirtualClock } from '#test/support/virtual-clock.js';
 
 /** Asks for far more than the budget in each lane, and notes when each call is let through. */
-function flood(lanes, { requestsPerMinute = 120, unusedForMs = MINUTE } = {}) {
+function flood(lanes, { requestsPerMinute = 120, spentUntil = -MINUTE } = {}) {
   const clock = createVirtualClock(0);
   const stop = new AbortController();
-  const budget = createBudget({ requestsPerMinute, unusedForMs, clock, signal: stop.signal });
+  const budget = createBudget({ requestsPerMinute, spentUntil, clock, signal: stop.signal });
   const granted = [];
   const asked = Array.from({ length: 600 }, () => lanes)
     .flat()
@@ -36,9 +36,16 @@ t.test('polls alone take at most half', async (t) => {
 });
 
 t.test('a new driver gets no burst while the last one may have just spent it', async (t) => {
-  const { clock, granted } = flood(['create'], { unusedForMs: 0 });
+  const { clock, granted } = flood(['create'], { spentUntil: 0 });
   await clock.advance(SECOND);
   t.equal(granted.length, 1);
+});
+
+t.test('a new driver waits while the last one may still be calling', async (t) => {
+  const { clock, granted } = flood(['create'], { spentUntil: 5 * SECOND });
+  await clock.advance(6 * SECOND);
+  t.equal(granted.length, 1);
+  t.ok(granted[0].at > 5 * SECOND);
 });
 
 t.test('a pause holds back every lane, and a stop releases every waiter and timer', async (t) => {
@@ -61,7 +68,7 @@ t.test('after a first rush, creates start no faster than they can be finished an
 
 t.test('a claim goes first, teams take turns, and a place can be given up', async (t) => {
   const clock = createVirtualClock(0);
-  const budget = createBudget({ requestsPerMinute: 60, unusedForMs: 0, clock, signal: new AbortController().signal });
+  const budget = createBudget({ requestsPerMinute: 60, spentUntil: 0, clock, signal: new AbortController().signal });
   const served = [];
   const ask = (name, turn) =>
     budget.take({ lane: 'confirm', ...turn }).then(

@@ -94,6 +94,26 @@ t.test('expired, vanished and failed clusters are searched', async (t) => {
   t.same(world.names(), []);
 });
 
+t.test('nothing is deleted while GKE has the cluster again, or cannot say', async (t) => {
+  const { world, cluster } = await withLeftovers(t, { settings: { sweepInterval: '1h' } });
+  const { request } = world.calls.find(({ method }) => method === 'CreateCluster');
+  const messages = async () => new Set((await world.leftovers()).map(({ message }) => message));
+  await world.removeAndWait(cluster, 0);
+  await world.gke.call('CreateCluster', request);
+  await world.clock.advance(2 * MINUTE);
+  t.same(await messages(), new Set(['Its cluster is in GKE again.']));
+
+  world.gke.configure({ faults: [{ method: 'GetCluster', error: { code: 14, message: 'Down' } }] });
+  world.gke.vanish(pathOf(cluster));
+  await world.clock.advance(10 * MINUTE);
+  t.same(await messages(), new Set(["GKE can't confirm that its cluster is gone: Down"]));
+  t.same(deletesIn(world), []);
+
+  world.gke.configure({ faults: [] });
+  await world.clock.advance(15 * MINUTE);
+  t.same(world.names(), []);
+});
+
 t.test('an abandoned cluster is never searched', async (t) => {
   const { world, cluster } = await withLeftovers(t);
   world.gke.configure({ faults: [{ method: 'DeleteCluster', error: { code: 7, message: 'Denied' } }] });

@@ -68,6 +68,38 @@ t.test('a create that an old replica accepts in a dropped project is driven to i
   );
 });
 
+t.test('a dropped project is swept until a create that lands late is found, whatever the restarts', async (t) => {
+  const settings = { project: ['demo', 'dropped'], pollInterval: '5s' };
+  const { create, remove, finish, restart, clock, gke, namesInGke } = await setUp(t, { settings });
+  gke.configure({ faults: [{ method: 'CreateCluster', landLateMs: 10 * MINUTE }] });
+  const operation = await create({ project: 'dropped' });
+  await clock.advance(100);
+  await finish(await remove(operation));
+
+  gke.configure({ faults: [{ method: 'ListClusters', error: { code: 14, message: 'Unavailable' } }] });
+  await restart(HOUR, { project: ['demo'] });
+  await clock.advance(20 * MINUTE);
+  t.equal(namesInGke().length, 1);
+  gke.configure({ faults: [] });
+  await restart(0, { project: ['demo'] });
+  await clock.advance(5 * MINUTE);
+  t.same(namesInGke(), []);
+});
+
+t.test('a dropped project that has shut Slipway out is given up in the end', async (t) => {
+  const { restart, clock, gke, calls } = await setUp(t, { settings: { project: ['demo', 'dropped'], maxTtl: '2h' } });
+  await clock.advance(MINUTE);
+  gke.configure({ faults: [{ method: 'ListClusters', error: { code: 7, message: 'Denied' } }] });
+  async function isSweptAfter(downMs) {
+    await restart(downMs, { project: ['demo'] });
+    await clock.advance(MINUTE);
+    calls.length = 0;
+    await clock.advance(2 * MINUTE);
+    return calls.some(({ request }) => request.parent.includes('dropped'));
+  }
+  t.same([await isSweptAfter(25 * HOUR), await isSweptAfter(2 * HOUR)], [true, false]);
+});
+
 t.test("abandoning a cluster that can't be deleted frees its team's room, and says what may remain", async (t) => {
   const world = await setUp(t, { settings: { teams: { ci: { maxClusters: 1 } } } });
   const { context, createAndFinish, remove, finish, gke, clock, events, calls, clusterOf } = world;

@@ -57,6 +57,14 @@ export const BUGS = [
     to: '[]',
   },
   {
+    bug: 'no last sweep for a dropped project',
+    check: 'nothing is left',
+    seed: 731,
+    file: 'store/leases.js',
+    from: 'sweep_due_at: dueAt',
+    to: 'sweep_due_at: null',
+  },
+  {
     bug: 'one cluster too many in a project',
     check: "a project's limit holds",
     seed: 1,

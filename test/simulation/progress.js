@@ -29,6 +29,10 @@ export function createPatrol({ clock, gke, books, uptime, referee, fleet, violat
   const isDeletable = ({ state, gkeName }) =>
     state === 'DELETING' && !BUSY.includes(books.statusInGke(gkeName)) && !referee.isTampered(gkeName);
 
+  // Only a read can tell that a cluster has gone, and GKE may fail a dozen in a row.
+  const waitsOnGke = ({ gkeName }) =>
+    !books.statusInGke(gkeName) && clock.now() - referee.lastReadOf(gkeName) <= PATROL_MS;
+
   const checks = {
     'a queued create with room starts': {
       withinMs: MINUTE,
@@ -44,7 +48,10 @@ export function createPatrol({ clock, gke, books, uptime, referee, fleet, violat
     },
     'an unwanted cluster is deleted': {
       withinMs: 15 * MINUTE,
-      waiting: () => (answers('GetCluster', 'DeleteCluster') ? books.all('attempts', isDeletable) : []),
+      waiting: () =>
+        answers('GetCluster', 'DeleteCluster')
+          ? books.all('attempts', (each) => isDeletable(each) && !waitsOnGke(each))
+          : [],
     },
   };
 

@@ -15,7 +15,7 @@ export function createReferee({ clock, gke, books, uptime, violate, scenario }) 
   /** Attempts that were not admitted, but found in GKE by the sweep. No limit can hold those back. */
   const found = new Set();
   const callTimes = new Map();
-  let rewoundAt = -Infinity;
+  const readAt = new Map();
 
   gke.onOperationDone(() => {
     for (const gkeName of landedAt.keys()) if (!books.statusInGke(gkeName)) landedAt.delete(gkeName);
@@ -65,9 +65,7 @@ export function createReferee({ clock, gke, books, uptime, violate, scenario }) 
   function checkBudget(project) {
     const times = (callTimes.get(project) ?? []).filter((at) => at > clock.now() - MINUTE);
     callTimes.set(project, [...times, clock.now()]);
-    // A rewind takes the lease back too, so the next driver takes the budget for unused, and gets one more burst.
-    const allowance = clock.now() < rewoundAt + 2 * MINUTE ? 1.1 : 1;
-    if (times.length >= scenario.settings.requestsPerMinute * allowance) violate('the request budget holds', project);
+    if (times.length >= scenario.settings.requestsPerMinute) violate('the request budget holds', project);
   }
 
   function checkDelete(gkeName) {
@@ -85,6 +83,7 @@ export function createReferee({ clock, gke, books, uptime, violate, scenario }) 
   return {
     promises,
     isTampered: (gkeName) => tamperedAt.has(gkeName),
+    lastReadOf: (gkeName) => readAt.get(gkeName) ?? -Infinity,
     onTamper(gkeName) {
       if (!tamperedAt.has(gkeName)) tamperedAt.set(gkeName, clock.now());
       if (!books.statusInGke(gkeName)) landedAt.delete(gkeName);
@@ -106,6 +105,7 @@ export function createReferee({ clock, gke, books, uptime, violate, scenario }) 
     onCall(method, request) {
       const path = (request.name ?? request.parent).split('/');
       checkBudget(path[1]);
+      if (method === 'GetCluster') readAt.set(path.at(-1), clock.now());
       if (method === 'DeleteCluster') checkDelete(path.at(-1));
       if (method === 'CreateCluster') watchLanding(request.cluster.name);
     },
@@ -116,7 +116,6 @@ export function createReferee({ clock, gke, books, uptime, violate, scenario }) 
       const rewinds = [books.takeSnapshot(), promises.takeSnapshot()];
       return () => {
         for (const rewind of rewinds) rewind();
-        rewoundAt = clock.now();
         // The store no longer knows that these were sent, so to it they have landed late.
         for (const [gkeName, at] of landedAt) if (at >= takenAt) landedAt.delete(gkeName);
       };

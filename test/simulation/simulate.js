@@ -137,14 +137,8 @@ async function drain(run) {
   fleet.stopCrashing();
   if (fleet.settings().warmPools.e2e) await fleet.roll({ warmPools: {} });
 
-  // Nothing sweeps a project for long once neither the settings nor the store know of work there.
-  const isFindable = ({ project, name }) =>
-    fleet.settings().project.includes(project) || books.all('attempts', ({ gkeName }) => gkeName === name).length > 0;
   const leftovers = () => [
-    ...books
-      .oursInGke()
-      .filter(isFindable)
-      .map(({ name }) => `${name} is still in GKE`),
+    ...books.oursInGke().map(({ name }) => `${name} is still in GKE`),
     ...books.all('clusters', ({ state }) => state !== 'DELETED').map(({ id }) => `${id} is not DELETED`),
     ...books.all('operations', ({ endedAt }) => endedAt === undefined).map(({ id }) => `${id} never ended`),
   ];

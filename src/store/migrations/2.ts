@@ -47,6 +47,7 @@ export const schema = (id: string): string => `
     alter table leases add column claimed_at bigint not null default 0;
     alter table leases add column outages text not null default '[]';
     alter table leases add column has_bad_credentials integer not null default 0;
+    alter table leases add column sweep_due_at bigint;
     update leases set claimed_at = renewed_at;
     update leases
       set outages = '[{"endedAt":' || renewed_at || ',"durationMs":' || (expiry_paused_until - renewed_at) || ',"drivenSinceMs":0}]'

@@ -9,7 +9,7 @@ CREATE TABLE manifests ( id text collate "C" primary key, cluster_id text collat
 CREATE TABLE events ( id bigint primary key, at bigint not null, team text not null, cluster_id text collate "C", operation_id text collate "C", document text not null);
 CREATE TABLE counters (name text primary key, value bigint not null);
 CREATE TABLE cooldowns ( location text not null, machine_type text not null, until bigint not null, primary key (location, machine_type));
-CREATE TABLE leases ( project text primary key, epoch bigint not null, renewed_at bigint not null, expires_at bigint not null, calls_last_minute integer not null, claimed_at bigint not null default 0, outages text not null default '[]', has_bad_credentials integer not null default 0, unique (project, epoch));
+CREATE TABLE leases ( project text primary key, epoch bigint not null, renewed_at bigint not null, expires_at bigint not null, calls_last_minute integer not null, claimed_at bigint not null default 0, outages text not null default '[]', has_bad_credentials integer not null default 0, sweep_due_at bigint, unique (project, epoch));
 CREATE TABLE probes (padding text not null);
 CREATE TABLE tallies ( period_ms bigint not null, at bigint not null, team text not null, metric text not null, detail text not null, amount bigint not null, primary key (period_ms, metric, at, detail, team));
 CREATE TABLE shapes (cluster_id text collate "C" primary key references clusters on delete cascade, document text not null);
@@ -179,7 +179,7 @@ INSERT INTO counters VALUES
 INSERT INTO cooldowns VALUES
 ('us-east1-b', 'e2-standard-4', 1798189138350);
 INSERT INTO leases VALUES
-('demo', 1798188541589, 1798188541589, 0, 0, 1798188541589, '[{"endedAt":1798188541589,"durationMs":0,"drivenSinceMs":0}]', 0);
+('demo', 1798188541589, 1798188541589, 0, 0, 1798188541589, '[{"endedAt":1798188541589,"durationMs":0,"drivenSinceMs":0}]', 0, NULL);
 INSERT INTO tallies VALUES
 (3600000, 1798185600000, 'default', 'failure', 'STOCKOUT us-east1-b', 2),
 (60000, 1798188480000, 'default', 'failure', 'STOCKOUT us-east1-b', 2),
