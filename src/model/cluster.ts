@@ -53,6 +53,7 @@ export const SentPool = Type.Object(
   },
   { title: 'SentPool', description: 'A node pool as GKE is asked for it, after defaults and overrides.' },
 );
+export type SentPool = Static<typeof SentPool>;
 
 const Sync = Type.Object(
   {

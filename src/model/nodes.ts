@@ -1,18 +1,8 @@
 // A cluster's nodes as GKE is asked for them, after defaults and overrides. Limits and cooldowns go by nothing else.
+import type { SentPool } from './cluster.ts';
 import { machineOf } from './machines.ts';
 
-export interface SentPool {
-  name: string;
-  machineType: string;
-  /** In each zone: at the start, and at most. */
-  nodeCount: number;
-  maxNodes: number;
-  /** Preemptible VMs count too. */
-  spot: boolean;
-  diskSizeGb?: number | undefined;
-  diskType?: string | undefined;
-  accelerators?: { type: string; count: number }[] | undefined;
-}
+export type { SentPool };
 
 export interface Nodes {
   zoneCount: number;

@@ -209,10 +209,7 @@ export interface AttemptRecord {
   isAbandoned?: true;
 }
 
-export type AttemptSummary = Pick<
-  AttemptRecord,
-  'location' | 'gkeName' | 'gkeOperation' | 'cause' | 'startedAt' | 'endedAt' | 'error'
->;
+type AttemptSummary = Pick<AttemptRecord, keyof Attempt>;
 
 /** What holds back a create's next attempt. */
 export type Limit =
