@@ -57,10 +57,6 @@ export const IdempotencyHeader = Type.Object({
   ),
 });
 
-export const IfNoneMatchHeader = Type.Object({
-  'If-None-Match': Type.Optional(Text('An earlier ETag. The reply is 304 if nothing has changed.')),
-});
-
 /** A route's one success. */
 export const replying = <Schema extends TSchema>(
   schema: Schema,
@@ -69,6 +65,14 @@ export const replying = <Schema extends TSchema>(
 ) => ({ ...schema, 'x-reply': { description, headers } }) as Schema;
 
 export const WITH_ETAG = { ETag: 'Changes whenever the body does.' };
+
+/** The part of a read's schema that gives it an ETag, and a 304 for a caller who has that one. */
+export const cacheable = <Schema extends TSchema>(schema: Schema, description: string) => ({
+  headers: Type.Object({
+    'If-None-Match': Type.Optional(Text('An earlier ETag. The reply is 304 if nothing has changed.')),
+  }),
+  response: { 200: replying(schema, description, WITH_ETAG) },
+});
 
 export const ACCEPTED = {
   202: replying(Operation, 'The work is stored, and will be done even if the service restarts.', {

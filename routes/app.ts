@@ -2,10 +2,9 @@ import { randomUUID } from 'node:crypto';
 import Fastify, { type FastifyBaseLogger, LogController } from 'fastify';
 import type { Dependencies } from '../src/dependencies.ts';
 import { type Api, MIB } from './api.ts';
-import { cliRoutes } from './cli.ts';
 import { clusterRoutes } from './clusters.ts';
-import { dashboardRoutes } from './dashboard.ts';
 import { eventRoutes } from './events.ts';
+import { fileRoutes } from './files.ts';
 import { leftoverRoutes } from './leftovers.ts';
 import { operationRoutes } from './operations.ts';
 import { overviewRoutes } from './overview.ts';
@@ -19,7 +18,6 @@ import { addSecurityHeaders } from './plugins/security-headers.ts';
 import { addShutdown } from './plugins/shutdown.ts';
 import { addValidation } from './plugins/validation.ts';
 import { probeRoutes } from './probes.ts';
-import { usageRoutes } from './usage.ts';
 import { versionRoutes } from './versions.ts';
 import { workloadRoutes } from './workloads.ts';
 
@@ -57,9 +55,7 @@ export async function buildApp(service: Dependencies, scrape: () => Promise<stri
   operationRoutes(api, service);
   eventRoutes(api, service);
   overviewRoutes(api, service);
-  usageRoutes(api, service);
-  probeRoutes(api, { checkReady: () => service.store.checkHealth(), scrape });
-  cliRoutes(api);
-  dashboardRoutes(api);
+  probeRoutes(api, service, scrape);
+  fileRoutes(api);
   return api;
 }

@@ -14,8 +14,8 @@ import {
   type Api,
   accepted,
   ClusterParams,
+  cacheable,
   IdempotencyHeader,
-  IfNoneMatchHeader,
   PAGING,
   replying,
   requesterOf,
@@ -105,9 +105,8 @@ export function clusterRoutes(api: Api, uses: Uses<'settings' | 'pools' | 'store
         operationId: 'listClusters',
         summary: 'List clusters',
         description: 'Deleted clusters are listed only if `state` asks for them.',
-        headers: IfNoneMatchHeader,
         querystring: ClusterQuery,
-        response: { 200: replying(ClusterList, 'A page of clusters.', WITH_ETAG) },
+        ...cacheable(ClusterList, 'A page of clusters.'),
       },
     },
     async ({ caller, query }, reply) => {
@@ -126,8 +125,7 @@ export function clusterRoutes(api: Api, uses: Uses<'settings' | 'pools' | 'store
         summary: 'Read a cluster',
         description: 'Reads what Slipway has stored, and never calls GKE.',
         params: ClusterParams,
-        headers: IfNoneMatchHeader,
-        response: { 200: replying(Cluster, 'The cluster.', WITH_ETAG) },
+        ...cacheable(Cluster, 'The cluster.'),
       },
     },
     async ({ caller, params }, reply) => {
@@ -153,16 +151,11 @@ export function clusterRoutes(api: Api, uses: Uses<'settings' | 'pools' | 'store
       },
     },
     async (request, reply) => {
-      const expected = request.raw.headers['if-match'];
+      const { params, body, raw } = request;
+      const expected = raw.headers['if-match'];
       const isAsExpected = (stored: ClusterRecord) =>
         expected === undefined || listsEtag(expected, etagOfCluster(stored));
-      const cluster = await updateCluster(
-        uses,
-        requesterOf(request),
-        request.params.cluster,
-        request.body,
-        isAsExpected,
-      );
+      const cluster = await updateCluster(uses, requesterOf(request), params.cluster, body, isAsExpected);
       reply.header('etag', etagOfCluster(cluster));
       return view(cluster);
     },

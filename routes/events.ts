@@ -7,7 +7,7 @@ import { Closed, NextPageToken, Text } from '../src/model/fields.ts';
 import type { EventRecord } from '../src/model/records.ts';
 import { invalid } from '../src/model/refusal.ts';
 import { eventView, listEvents, resumePoint } from '../src/operations/events.ts';
-import { type Api, IfNoneMatchHeader, PAGING, replying, WITH_ETAG } from './api.ts';
+import { type Api, cacheable, PAGING, replying } from './api.ts';
 import { streamEvents } from './event-stream.ts';
 
 const tags = ['Events'];
@@ -33,9 +33,8 @@ export function eventRoutes(api: Api, uses: Uses<'store' | 'clock' | 'log'>): vo
         operationId: 'listEvents',
         summary: 'List events',
         description: 'Each is written in the same transaction as the change that it tells of.',
-        headers: IfNoneMatchHeader,
         querystring: Closed({ ...FILTERS, ...PAGING }),
-        response: { 200: replying(EventList, 'A page of events.', WITH_ETAG) },
+        ...cacheable(EventList, 'A page of events.'),
       },
     },
     async ({ caller, query }) => {

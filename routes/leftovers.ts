@@ -3,7 +3,7 @@ import type { Uses } from '../src/dependencies.ts';
 import { listLeftovers } from '../src/leftovers/requests.ts';
 import { Closed, NextPageToken, Text } from '../src/model/fields.ts';
 import { Leftover, type LeftoverRecord, LeftoverState } from '../src/model/leftover.ts';
-import { type Api, IfNoneMatchHeader, PAGING, replying, WITH_ETAG } from './api.ts';
+import { type Api, cacheable, PAGING } from './api.ts';
 
 const LeftoverList = Type.Object(
   { leftovers: Type.Array(Leftover), nextPageToken: NextPageToken },
@@ -25,14 +25,13 @@ export function leftoverRoutes(api: Api, uses: Uses<'store'>): void {
         summary: 'List what deleted clusters left',
         description:
           "Disks, firewall rules and parts of load balancers that outlived their cluster. A user gets its own team's.",
-        headers: IfNoneMatchHeader,
         querystring: Closed({
           clusterId: Type.Optional(Text("Only this cluster's.")),
           state: Type.Optional(LeftoverState),
           team: Type.Optional(Text("Only this team's.")),
           ...PAGING,
         }),
-        response: { 200: replying(LeftoverList, 'A page of leftovers.', WITH_ETAG) },
+        ...cacheable(LeftoverList, 'A page of leftovers.'),
       },
     },
     async ({ caller, query }) => {

@@ -7,17 +7,7 @@ import { OPERATION_KINDS, Operation, OperationState, TrackRequest } from '../src
 import type { OperationRecord } from '../src/model/records.ts';
 import { awaitOperation, cancelOperation, listOperations, pollOperation } from '../src/operations/requests.ts';
 import { trackOperation } from '../src/operations/tracks.ts';
-import {
-  ACCEPTED,
-  type Api,
-  accepted,
-  IdempotencyHeader,
-  IfNoneMatchHeader,
-  PAGING,
-  replying,
-  requesterOf,
-  WITH_ETAG,
-} from './api.ts';
+import { ACCEPTED, type Api, accepted, cacheable, IdempotencyHeader, PAGING, replying, requesterOf } from './api.ts';
 import { etagOf } from './plugins/etags.ts';
 import { operationView } from './views.ts';
 
@@ -67,9 +57,8 @@ export function operationRoutes(api: Api, uses: Uses<'settings' | 'store' | 'new
         operationId: 'listOperations',
         summary: 'List operations',
         description: 'The queue is the operations in the state QUEUED.',
-        headers: IfNoneMatchHeader,
         querystring: OperationQuery,
-        response: { 200: replying(OperationList, 'A page of operations.', WITH_ETAG) },
+        ...cacheable(OperationList, 'A page of operations.'),
       },
     },
     async ({ caller, query }) => {
@@ -87,11 +76,10 @@ export function operationRoutes(api: Api, uses: Uses<'settings' | 'store' | 'new
         summary: 'Read an operation, or wait for it',
         description: 'The status is 200 however the operation has gone: read `done` and `state`.',
         params: OperationParams,
-        headers: IfNoneMatchHeader,
         querystring: Closed({
           wait: Type.Optional(Duration('Hold the reply until it is done, for at most 5m.', '30s')),
         }),
-        response: { 200: replying(Operation, 'The operation as it stands.', WITH_ETAG) },
+        ...cacheable(Operation, 'The operation as it stands.'),
       },
     },
     async ({ caller, params, query }, reply) => {

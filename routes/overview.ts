@@ -1,10 +1,12 @@
 import { Type } from 'typebox';
+import { readUsage } from '../src/cost/usage.ts';
 import type { Uses } from '../src/dependencies.ts';
 import { Caller } from '../src/model/caller.ts';
+import { UsageQuery, UsageReport } from '../src/model/cost.ts';
 import { Closed, NextPageToken } from '../src/model/fields.ts';
 import { Summary, SummaryWindow, WarmPool } from '../src/model/summary.ts';
 import { listWarmPools, readSummary } from '../src/scheduling/overview.ts';
-import { type Api, IfNoneMatchHeader, PAGING, replying, WITH_ETAG } from './api.ts';
+import { type Api, cacheable, PAGING, replying } from './api.ts';
 
 const tags = ['Overview'];
 
@@ -22,9 +24,8 @@ export function overviewRoutes(api: Api, uses: Uses<'settings' | 'pools' | 'stor
         operationId: 'getSummary',
         summary: 'Read the counts and rates',
         description: "What the dashboard shows. A user gets its own team's figures.",
-        headers: IfNoneMatchHeader,
         querystring: Closed({ window: Type.Optional(SummaryWindow) }),
-        response: { 200: replying(Summary, 'The summary.', WITH_ETAG) },
+        ...cacheable(Summary, 'The summary.'),
       },
     },
     ({ caller, query }) => readSummary(uses, caller, query.window ?? '24h'),
@@ -38,9 +39,8 @@ export function overviewRoutes(api: Api, uses: Uses<'settings' | 'pools' | 'stor
         operationId: 'listWarmPools',
         summary: 'List warm pools',
         description: 'A user gets the pools that its team may claim from.',
-        headers: IfNoneMatchHeader,
         querystring: Closed(PAGING),
-        response: { 200: replying(WarmPoolList, 'A page of warm pools.', WITH_ETAG) },
+        ...cacheable(WarmPoolList, 'A page of warm pools.'),
       },
     },
     ({ caller, query }) => listWarmPools(uses, caller, query),
@@ -58,5 +58,20 @@ export function overviewRoutes(api: Api, uses: Uses<'settings' | 'pools' | 'stor
       },
     },
     async ({ caller }) => caller,
+  );
+
+  api.get(
+    '/v1/usage',
+    {
+      schema: {
+        tags,
+        operationId: 'getUsage',
+        summary: 'Estimate what clusters cost',
+        description: "For any days of the last 14 months. A user gets its own team's figures.",
+        querystring: UsageQuery,
+        response: { 200: replying(UsageReport, 'The usage.') },
+      },
+    },
+    ({ caller, query }) => readUsage(uses, caller, query),
   );
 }

@@ -1,4 +1,5 @@
 import { Type } from 'typebox';
+import type { Uses } from '../src/dependencies.ts';
 import { type Api, replying } from './api.ts';
 
 const tags = ['Service'];
@@ -7,10 +8,7 @@ const Health = Type.Object(
   { title: 'Health', description: 'A passed probe.' },
 );
 
-export function probeRoutes(
-  api: Api,
-  { checkReady, scrape }: { checkReady(): Promise<void>; scrape(): Promise<string> },
-): void {
+export function probeRoutes(api: Api, { store }: Uses<'store'>, scrape: () => Promise<string>): void {
   api.get(
     '/healthz',
     {
@@ -40,7 +38,7 @@ export function probeRoutes(
       },
     },
     async () => {
-      await checkReady();
+      await store.checkHealth();
       return { status: 'ok' };
     },
   );

@@ -4,7 +4,7 @@ import type { Uses } from '../src/dependencies.ts';
 import { ReleaseChannel } from '../src/model/create-request.ts';
 import { Closed, Location, Project } from '../src/model/fields.ts';
 import { VersionList } from '../src/model/versions.ts';
-import { type Api, IfNoneMatchHeader, replying, WITH_ETAG } from './api.ts';
+import { type Api, cacheable } from './api.ts';
 
 export function versionRoutes(api: Api, uses: Uses<'settings' | 'transport' | 'counters' | 'clock'>): void {
   const listVersions = createVersionLister(uses);
@@ -17,13 +17,12 @@ export function versionRoutes(api: Api, uses: Uses<'settings' | 'transport' | 'c
         summary: 'List the versions that GKE offers',
         description:
           'The project and the location default to those of a create. With no `channel`, it lists those of every channel. An answer is up to five minutes old.',
-        headers: IfNoneMatchHeader,
         querystring: Closed({
           project: Type.Optional(Project),
           location: Type.Optional(Location),
           channel: Type.Optional(ReleaseChannel),
         }),
-        response: { 200: replying(VersionList, 'The versions.', WITH_ETAG) },
+        ...cacheable(VersionList, 'The versions.'),
       },
     },
     async ({ caller, query }) => ({ versions: await listVersions(caller, query) }),

@@ -1,4 +1,4 @@
-// Bundles the client commands into dist/cli/slipway.mjs, from where routes/cli.ts serves it.
+// Bundles the client commands into dist/cli/slipway.mjs, from where routes/files.ts serves it.
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';

@@ -1,4 +1,4 @@
-// Bundles src/dashboard into dist/dashboard, from where routes/dashboard.ts serves it.
+// Bundles src/dashboard into dist/dashboard, from where routes/files.ts serves it.
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
 
