@@ -1,26 +1,15 @@
 import type { IncomingMessage } from 'node:http';
 import { json, text } from 'node:stream/consumers';
 import type { Logger } from 'pino';
-import type { Clock, Random } from '../runtime/clock.ts';
-import { createDiscovery, type Discovery } from './api/discovery.ts';
+import type { Random } from '../runtime/clock.ts';
+import { createDiscovery } from './api/discovery.ts';
 import { isAccessDenied, isStatus, StatusError } from './api/status-error.ts';
 import { type ApiRequest, type Connection, createTransport } from './api/transport.ts';
 import { TransientError } from './failure.ts';
 import type { LiveObject } from './objects.ts';
 
 /** One cluster's connections, discovery and request limit, for all its tasks to share. It retries only a 401. */
-export interface KubeClient {
-  clock: Clock;
-  random: Random;
-  log: Logger;
-  discovery: Discovery;
-  request<T = LiveObject>(request: ApiRequest, signal: AbortSignal): Promise<T>;
-  /** Hands over each line of a reply as JSON, and resolves when the server ends it. */
-  stream<T>(request: ApiRequest, signal: AbortSignal, onLine: (line: T) => void): Promise<void>;
-  /** Whether the API server has finished starting. */
-  isReady(signal: AbortSignal): Promise<boolean>;
-  close(): void;
-}
+export type KubeClient = ReturnType<typeof connectToCluster>;
 
 async function readLines<T>(reply: IncomingMessage, onLine: (line: T) => void): Promise<void> {
   let unfinished = '';
@@ -32,10 +21,11 @@ async function readLines<T>(reply: IncomingMessage, onLine: (line: T) => void): 
   }
 }
 
-export function connectToCluster(options: Connection & { random: Random; log: Logger }): KubeClient {
+export function connectToCluster(options: Connection & { random: Random; log: Logger }) {
   const { clock, random, log } = options;
   const transport = createTransport(options);
 
+  /** Whether the API server has finished starting. */
   async function isReady(signal: AbortSignal): Promise<boolean> {
     try {
       await transport.exchange({ path: '/readyz' }, signal, text);
@@ -60,7 +50,8 @@ export function connectToCluster(options: Connection & { random: Random; log: Lo
     }
   }
 
-  const request = <T>(request: ApiRequest, signal: AbortSignal) => exchange(request, signal, json) as Promise<T>;
+  const request = <T = LiveObject>(request: ApiRequest, signal: AbortSignal) =>
+    exchange(request, signal, json) as Promise<T>;
 
   return {
     clock,
@@ -68,7 +59,9 @@ export function connectToCluster(options: Connection & { random: Random; log: Lo
     log,
     discovery: createDiscovery((path, signal) => request({ path }, signal)),
     request,
-    stream: (request, signal, onLine) => exchange(request, signal, (reply) => readLines(reply, onLine)),
+    /** Hands over each line of a reply as JSON, and resolves when the server ends it. */
+    stream: <T>(request: ApiRequest, signal: AbortSignal, onLine: (line: T) => void) =>
+      exchange(request, signal, (reply) => readLines(reply, onLine)),
     isReady,
     close: transport.close,
   };

@@ -1,24 +1,15 @@
+import type { FailureCode } from '../model/failure.ts';
 import type { ObjectStatus } from '../model/workloads.ts';
-
-export type KubeFailureCode =
-  | 'APPLY_FAILED'
-  | 'CONFLICT'
-  | 'WORKLOAD_FAILED'
-  | 'CLUSTER_UNREACHABLE'
-  | 'NOT_FOUND'
-  | 'PERMISSION_DENIED'
-  | 'INVALID_ARGUMENT';
 
 /** Trying again won't help. The message is safe to show and to log. */
 export class KubeFailure extends Error {
   override readonly name = 'KubeFailure';
-  readonly code: KubeFailureCode;
-  readonly objects?: ObjectStatus[];
-
-  constructor(code: KubeFailureCode, message: string, objects?: ObjectStatus[]) {
+  constructor(
+    readonly code: FailureCode,
+    message: string,
+    readonly objects?: ObjectStatus[],
+  ) {
     super(message);
-    this.code = code;
-    if (objects) this.objects = objects;
   }
 }
 

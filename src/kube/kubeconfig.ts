@@ -52,7 +52,7 @@ export async function requestAdminToken(
   return { token: status.token, expiresAt: Date.parse(status.expirationTimestamp) };
 }
 
-export interface Kubeconfig {
+interface Kubeconfig {
   name: string;
   endpoint: string;
   /** Unset for a public certificate. */

@@ -7,9 +7,6 @@ import { ManifestError } from './parse/limits.ts';
 import { readManifests } from './parse/read.ts';
 import type { WorkerReply } from './parse/worker.ts';
 
-export { type KubeObject, objectKey } from './objects.ts';
-export { ManifestError };
-
 /** Up to here, parsing costs less than starting a thread. */
 const LONGEST_INLINE_TEXT = 32 * 1024;
 const CHARACTERS_PER_TURN = 512 * 1024;

@@ -2,7 +2,7 @@ import { aboutCluster } from '../clusters/draft.ts';
 import { findCluster } from '../clusters/find.ts';
 import { readTimeout } from '../clusters/plan.ts';
 import type { Uses } from '../dependencies.ts';
-import { checkPatch } from '../kube/patch/patch.ts';
+import { checkPatch } from '../kube/patch/change.ts';
 import type { Requester } from '../model/caller.ts';
 import type { OperationKind } from '../model/operation.ts';
 import type { ClusterRecord, OperationRecord } from '../model/records.ts';

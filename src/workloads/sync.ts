@@ -3,10 +3,11 @@
 import { noteCluster } from '../clusters/draft.ts';
 import { changeCluster } from '../clusters/settle.ts';
 import type { Uses } from '../dependencies.ts';
-import { applyObjects, type KubeTask } from '../kube/apply/apply.ts';
+import { applyObjects } from '../kube/apply/apply.ts';
 import type { KubeClient } from '../kube/client.ts';
 import { KubeFailure } from '../kube/failure.ts';
-import { type KubeObject, objectKey } from '../kube/manifests.ts';
+import { type KubeObject, objectKey } from '../kube/objects.ts';
+import type { KubeTask } from '../kube/task.ts';
 import { SECOND } from '../model/duration.ts';
 import { type Failure, failure } from '../model/failure.ts';
 import type { ClusterRecord } from '../model/records.ts';
@@ -83,8 +84,8 @@ async function applyPastRefusals(
   } catch (error) {
     const [refused] = (error instanceof KubeFailure && error.code === 'APPLY_FAILED' && error.objects) || [];
     if (refused && refusals < MOST_REFUSALS) {
-      const refusedKey = objectKey({ ...refused, metadata: refused }, 'default');
-      const others = objects.filter((object) => objectKey(object, 'default') !== refusedKey);
+      const refusedKey = objectKey({ ...refused, metadata: refused });
+      const others = objects.filter((object) => objectKey(object) !== refusedKey);
       await applyPastRefusals(client, others, task, refusals + 1).catch(() => {});
     }
     throw error;

@@ -34,6 +34,10 @@ interface Result {
 
 const REPORT_BACKOFF = { initialMs: 500, maxMs: 10_000 };
 
+const UNEXPECTED = failure(
+  'INTERNAL',
+  "Slipway failed unexpectedly. Its log has the cause, under this operation's id.",
+);
 const PATCH_OUTCOME_UNKNOWN = failure(
   'INTERNAL',
   'Slipway restarted while it was sending this JSON patch, which may or may not have landed. It was not sent again, since that could apply it twice. Read the object to tell.',
@@ -106,19 +110,10 @@ export async function stepTask(
 function resultOfError({ log }: Uses<'log'>, { signal, operation }: Task, error: unknown): Result {
   if (error instanceof KubeFailure)
     return { outcome: failed(failure(error.code, error.message)), objects: error.objects };
-  if (
-    signal.aborted ||
-    error instanceof StoreUnavailable ||
-    error instanceof WriteConflict ||
-    error instanceof LeaseLost
-  )
-    throw error;
+  const isOfStore = [StoreUnavailable, WriteConflict, LeaseLost].some((type) => error instanceof type);
+  if (signal.aborted || isOfStore) throw error;
   log.error({ err: error, operationId: operation.id }, 'A task failed unexpectedly');
-  return {
-    outcome: failed(
-      failure('INTERNAL', "Slipway failed unexpectedly. Its log has the cause, under this operation's id."),
-    ),
-  };
+  return { outcome: failed(UNEXPECTED) };
 }
 
 async function perform(uses: TaskUses, task: Task, work: Work): Promise<Result> {
@@ -165,12 +160,8 @@ async function apply({ store, connections }: TaskUses, task: Task, { ofPool, ...
     await update(change, operation, { work: 'WAITING' }, () => {
       // Applying again after a crash would rerun a Job that has finished and vanished.
       change.putWork(cluster.id, operation.id, awaited);
-      noteOperation(
-        { change },
-        operation,
-        'MANIFESTS_APPLIED',
-        `Applied ${applied.length} object${applied.length === 1 ? '' : 's'}`,
-      );
+      const words = `Applied ${applied.length} object${applied.length === 1 ? '' : 's'}`;
+      noteOperation({ change }, operation, 'MANIFESTS_APPLIED', words);
     });
   });
   return awaited;

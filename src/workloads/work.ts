@@ -1,7 +1,8 @@
 // What an operation has to do inside a cluster. It is stored apart from the operation, since it can hold Secrets.
-import type { AppliedObject } from '../kube/apply/apply.ts';
-import { type KubeObject, ManifestError, parseManifests } from '../kube/manifests.ts';
-import { checkWaitFor } from '../kube/wait/wait.ts';
+import { parseManifests } from '../kube/manifests.ts';
+import type { KubeObject } from '../kube/objects.ts';
+import { ManifestError } from '../kube/parse/limits.ts';
+import type { WaitRequest } from '../kube/wait/wait.ts';
 import { readDuration, SECOND } from '../model/duration.ts';
 import { invalid, Refusal } from '../model/refusal.ts';
 import type { ObjectPatch, WaitTarget } from '../model/workloads.ts';
@@ -20,15 +21,13 @@ export interface ApplyWork extends Workloads {
   ofPool?: Workloads | undefined;
 }
 
-export interface WaitWork {
-  step: 'wait';
-  applied: AppliedObject[];
-  waitFor: WaitTarget[];
-}
+export type WaitWork = WaitRequest & { step: 'wait' };
 
 export type Work = ApplyWork | WaitWork | { step: 'patch'; patch: ObjectPatch };
 
 const SHORTEST_SYNC_PERIOD_MS = 30 * SECOND;
+/** Each holds a connection open, where the named objects of a kind share one. */
+const MAX_SELECTORS = 100;
 
 export async function readManifests(text: string): Promise<KubeObject[]> {
   try {
@@ -48,8 +47,9 @@ export function readWaitFor(waitFor: WaitTarget[] = []): WaitTarget[] {
     if (name !== undefined && minCount !== undefined)
       throw invalid(`${field}.minCount`, 'goes with a selector, not a name.');
   }
-  const refusal = checkWaitFor(waitFor);
-  if (refusal) throw invalid('waitFor', refusal);
+  const selectors = waitFor.filter(({ name }) => !name).length;
+  if (selectors > MAX_SELECTORS)
+    throw invalid('waitFor', `waitFor has ${selectors} selectors, and takes at most ${MAX_SELECTORS}`);
   return waitFor;
 }
 

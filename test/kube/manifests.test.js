@@ -1,6 +1,8 @@
 import fc from 'fast-check';
 import t from 'tap';
-import { ManifestError, objectKey, parseManifests } from '#src/kube/manifests.js';
+import { parseManifests } from '#src/kube/manifests.js';
+import { objectKey } from '#src/kube/objects.js';
+import { ManifestError } from '#src/kube/parse/limits.js';
 import { SEEDED } from '#test/support/random.js';
 import { configMap, failureOf, object } from './fixtures.js';
 

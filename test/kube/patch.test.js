@@ -1,8 +1,9 @@
 import { inspect } from 'node:util';
 import t from 'tap';
 import { TransientError } from '#src/kube/failure.js';
+import { checkPatch } from '#src/kube/patch/change.js';
 import { applyJsonPatch } from '#src/kube/patch/json-patch.js';
-import { checkPatch, patchObject } from '#src/kube/patch/patch.js';
+import { patchObject } from '#src/kube/patch/patch.js';
 import { KUBERNETES, startControlPlane } from '#test/support/control-plane.js';
 import { needs } from '#test/support/programs.js';
 import { callsOn, definition, failureOf, object, recordingTask } from './fixtures.js';
@@ -11,7 +12,6 @@ const append = (value) => ({ jsonPatch: [{ op: 'add', path: '/spec/list/-', valu
 
 t.test('a malformed patch is refused with the reason', async (t) => {
   const steps = [
-    [{ op: 'toString', path: '/a' }, /op must be one of/],
     [{ op: 'add', path: '/a' }, /add needs "value"/],
     [{ op: 'copy', path: '/a' }, /copy needs "from"/],
     [{ op: 'remove', path: 'spec.a' }, /must start with "\/"/],

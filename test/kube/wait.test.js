@@ -202,11 +202,10 @@ t.test('a wait', needs(...KUBERNETES), async (t) => {
     t.strictSame(await wait({ waitFor }), expected);
   });
 
-  await t.test('refuses a bad selector, a misspelt built-in kind and too many selectors', async (t) => {
+  await t.test('refuses a bad selector and a misspelt built-in kind', async (t) => {
     const refused = [
       [[{ ...PODS, selector: 'a=b&watch=1' }], /Could not list Pod objects/],
       [[{ apiVersion: 'v1', kind: 'pod', name: 'a' }], /did you mean Pod/],
-      [Array(101).fill({ ...PODS, selector: 'a' }), /at most 100/],
     ];
     for (const [waitFor, message] of refused) await t.rejects(wait({ waitFor }), { code: 'INVALID_ARGUMENT', message });
   });

@@ -75,6 +75,7 @@ t.test('a bad field of a create is named, with its fix', async (t) => {
     [{ manifests: `${configMaps(1)}\n---\nkind: [` }, 'manifests', /line 3/],
     [{ manifests: { kind: 'Pod' } }, 'manifests', 'text'],
     [{ waitFor: [{ apiVersion: 'v1', kind: 'Pod' }] }, 'waitFor[0]', 'a name or a selector'],
+    [{ waitFor: Array(101).fill({ apiVersion: 'v1', kind: 'Pod', selector: 'a' }) }, 'waitFor', 'at most 100'],
     ['{"__proto__": {"ttl": "1h"}}', '__proto__', 'not a known field'],
     ['{"ttl": "1h", "ttl": "2h"}', 'ttl', 'twice'],
     ['{\n  "ttl": "1h",\n}', 'body', 'line 3, column 1'],

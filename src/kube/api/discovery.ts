@@ -16,8 +16,9 @@ export class UnknownKind extends Error {
   /** Whether a CRD or an aggregated API could still bring it. */
   readonly mayAppear: boolean;
 
-  constructor(type: KubeType, served: string[]) {
-    const nearest = served.length > 0 && closest(type.kind, served);
+  constructor(type: KubeType, served: KubeType[]) {
+    const kinds = served.map(({ kind }) => kind);
+    const nearest = kinds.length > 0 && closest(type.kind, kinds);
     const hint = nearest && distance(nearest, type.kind) <= 3 ? `; did you mean ${nearest}?` : '';
     super(`the cluster serves no kind ${type.kind} in ${type.apiVersion}${hint}`);
     const group = groupOf(type);
@@ -55,17 +56,8 @@ interface Listed {
   verbs: string[];
 }
 
-export interface Discovery {
-  /** Rejects with UnknownKind only after asking the server afresh. */
-  find(type: KubeType, signal: AbortSignal): Promise<Resource>;
-  /** Drops what is known of an API version, after a 404 suggests that its CRD has changed. */
-  forget(type: KubeType): void;
-}
-
 /** Reads only the API versions that are asked for, so that one broken aggregated API blocks nothing else. */
-export function createDiscovery(
-  get: (path: string, signal: AbortSignal) => Promise<{ resources: Listed[] | null }>,
-): Discovery {
+export function createDiscovery(get: (path: string, signal: AbortSignal) => Promise<{ resources: Listed[] | null }>) {
   const known = new Map<string, Resource[]>();
 
   async function discover(apiVersion: string, signal: AbortSignal): Promise<Resource[]> {
@@ -89,7 +81,8 @@ export function createDiscovery(
   }
 
   return {
-    async find(type, signal) {
+    /** Rejects with UnknownKind only after asking the server afresh. */
+    async find(type: KubeType, signal: AbortSignal): Promise<Resource> {
       if (!API_VERSION.test(type.apiVersion)) {
         const given = JSON.stringify(type.apiVersion);
         throw new KubeFailure('INVALID_ARGUMENT', `${given} is not an apiVersion, such as v1 or apps/v1`);
@@ -100,11 +93,9 @@ export function createDiscovery(
       const served = await discover(type.apiVersion, signal);
       const resource = served.find(isWanted);
       if (resource) return resource;
-      throw new UnknownKind(
-        type,
-        served.map(({ kind }) => kind),
-      );
+      throw new UnknownKind(type, served);
     },
-    forget: ({ apiVersion }) => known.delete(apiVersion),
+    /** Drops what is known of an API version, after a 404 suggests that its CRD has changed. */
+    forget: ({ apiVersion }: KubeType) => known.delete(apiVersion),
   };
 }

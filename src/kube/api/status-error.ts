@@ -1,4 +1,5 @@
-import { KubeFailure, type KubeFailureCode, TransientError } from '../failure.ts';
+import type { FailureCode } from '../../model/failure.ts';
+import { KubeFailure, TransientError } from '../failure.ts';
 import { type Fields, isMap, type KubeObject } from '../objects.ts';
 import { withoutValues, wordsAboutSecret } from './redact.ts';
 
@@ -67,11 +68,11 @@ export function mayHaveLanded(error: unknown): boolean {
   return error instanceof TransientError ? error.mayHaveLanded : !(error instanceof KubeFailure);
 }
 
-export interface Attempt {
+interface Attempt {
   /** Completes "Could not …". */
   action: string;
   /** The code for a refusal that has no better one. */
-  code: KubeFailureCode;
+  code: FailureCode;
   /** Whether the request carried a Secret. */
   isSecret?: boolean;
   /** Objects whose Secrets the reply must not quote. */

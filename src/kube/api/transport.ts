@@ -31,12 +31,6 @@ export interface ApiRequest {
 
 type Reader<T> = (reply: IncomingMessage) => Promise<T>;
 
-export interface Transport {
-  /** Sends the request, again only after a 401, and reads a 2xx reply. Rejects with a StatusError, TransientError or KubeFailure. */
-  exchange<T>(request: ApiRequest, signal: AbortSignal, read: Reader<T>): Promise<T>;
-  close(): void;
-}
-
 const REQUEST_LIMIT = { perSecond: 200, burst: 400 };
 /** Past the 34 s in which the server gives up on a write. */
 const REQUEST_TIMEOUT_MS = 40_000;
@@ -61,7 +55,7 @@ function jsonOrText(body: string): unknown {
   }
 }
 
-export function createTransport({ endpoint, caCertificate, token, clock }: Connection): Transport {
+export function createTransport({ endpoint, caCertificate, token, clock }: Connection) {
   const agent = new Agent({ keepAlive: true, ca: caCertificate && Buffer.from(caCertificate, 'base64') });
   const limit = createRequestLimit(clock, REQUEST_LIMIT);
   const server = `The API server at ${endpoint}`;
@@ -140,7 +134,8 @@ export function createTransport({ endpoint, caCertificate, token, clock }: Conne
     });
 
   return {
-    exchange: (request, parent, read) =>
+    /** Sends the request, again only after a 401, and reads a 2xx reply. Rejects with a StatusError, TransientError or KubeFailure. */
+    exchange: <T>(request: ApiRequest, parent: AbortSignal, read: Reader<T>) =>
       withAbortScope(parent, async ({ signal }) => {
         let bearer: string | undefined;
         for (let rejections = 0; ; rejections++) {

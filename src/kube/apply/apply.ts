@@ -19,9 +19,7 @@ import { waitUntilReady } from '../wait/wait.ts';
 import { applyOne, asSent } from './apply-one.ts';
 import { defines, inStages, isFoundation } from './stages.ts';
 
-export type { AppliedObject, KubeTask };
-
-export interface ApplyOptions {
+interface ApplyOptions {
   /** For objects that name none. */
   namespace?: string | undefined;
   /** Takes over fields that other managers own. */
@@ -34,7 +32,7 @@ export interface ApplyOptions {
  */
 export type WriteOutcome = 'sent' | 'refused' | AppliedObject;
 
-export interface ApplyTask extends KubeTask {
+interface ApplyTask extends KubeTask {
   /** `object` is the one that was given, not a copy. */
   onWrite?(object: KubeObject, outcome: WriteOutcome): void;
 }

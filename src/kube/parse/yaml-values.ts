@@ -1,6 +1,6 @@
 import { isAlias, isScalar, isSeq, type ParsedNode, type Scalar, type YAMLMap } from 'yaml';
 import { isMap, isRounded } from '../objects.ts';
-import { Fault, MAX_ALIAS_BYTES, MAX_NESTING, tooDeep, wouldBeRounded } from './limits.ts';
+import { Fault, MAX_ALIAS_BYTES, MAX_NESTING, tooDeep } from './limits.ts';
 import { plainScalar } from './scalars.ts';
 
 /** A value with the size and nesting it would have as JSON, so that an alias is weighed without being expanded. */
@@ -77,7 +77,8 @@ export function documentValue(root: ParsedNode | null, aliases: { bytes: number 
       if (map === root && name === 'kind' && fields.has(name)) {
         throw new Fault(offset, '"kind" appears twice; is a --- missing between two objects?');
       }
-      if (isRounded(name, entry.value)) throw wouldBeRounded(offset);
+      if (isRounded(name, entry.value))
+        throw new Fault(offset, 'a whole number beyond 2^53 would be rounded; if it is text, put it in quotes');
       fields.set(name, entry.value);
     }
     // This defines a key such as __proto__, where an assignment would follow it.

@@ -5,14 +5,14 @@ import { KubeFailure } from '../failure.ts';
 type Step = NonNullable<ObjectPatch['jsonPatch']>[number];
 
 /** The field that each operation needs beside its path. */
-const OPERANDS = new Map<string, 'value' | 'from' | undefined>([
-  ['add', 'value'],
-  ['remove', undefined],
-  ['replace', 'value'],
-  ['move', 'from'],
-  ['copy', 'from'],
-  ['test', 'value'],
-]);
+const OPERANDS = {
+  add: 'value',
+  remove: undefined,
+  replace: 'value',
+  move: 'from',
+  copy: 'from',
+  test: 'value',
+} as const;
 /** The size of the largest request that an API server takes. Each copy can double an object. */
 const MAX_COPIED_BYTES = 3 * 2 ** 20;
 
@@ -24,8 +24,7 @@ function whyNotAPointer(field: string, pointer: string): string | undefined {
 
 export function whyMalformed(step: Step): string | undefined {
   const { op, path, from } = step;
-  if (!OPERANDS.has(op)) return `op must be one of ${[...OPERANDS.keys()].join(', ')}`;
-  const operand = OPERANDS.get(op);
+  const operand = OPERANDS[op];
   if (operand && step[operand] === undefined) return `${op} needs "${operand}"`;
   if (op === 'move' && path.startsWith(`${from}/`)) return "a value can't be moved into itself";
   return whyNotAPointer('path', path) ?? whyNotAPointer('from', from ?? '');

@@ -9,15 +9,7 @@ import type { KubeClient } from '../client.ts';
 import { KubeFailure } from '../failure.ts';
 import { DEFAULT_NAMESPACE, describe, type LiveObject, type ObjectRef, refTo } from '../objects.ts';
 import { type KubeTask, retryTransient } from '../task.ts';
-import { afterPatch, checkPatch } from './change.ts';
-
-export { checkPatch };
-
-export interface PatchResult {
-  changed: boolean;
-  /** How many times the object was read and patched. */
-  tries: number;
-}
+import { afterPatch } from './change.ts';
 
 function contentOf({ metadata, ...rest }: LiveObject) {
   return { ...rest, metadata: { ...metadata, resourceVersion: null, generation: null, managedFields: null } };
@@ -33,10 +25,8 @@ function explainFor(ref: ObjectRef, error: unknown): unknown {
   return explain(error, { action, code: 'INVALID_ARGUMENT', isSecret: isSecret(ref) });
 }
 
-/** Reads, patches and writes with the version read. On a conflict it starts again from a fresh read. */
-export async function patchObject(client: KubeClient, patch: ObjectPatch, task: KubeTask): Promise<PatchResult> {
-  const malformed = checkPatch(patch);
-  if (malformed) throw new KubeFailure('INVALID_ARGUMENT', malformed);
+/** For a patch that passed `checkPatch`. It writes with the version read, and on a conflict tries again from a fresh read. */
+export async function patchObject(client: KubeClient, patch: ObjectPatch, task: KubeTask) {
   const { signal } = task;
   let ref = refTo(patch, patch.namespace, patch.name);
   const warn = collectWarnings(task.onWarnings);

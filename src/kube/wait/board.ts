@@ -3,16 +3,9 @@ import type { Clock } from '../../runtime/clock.ts';
 import { groupKind } from '../objects.ts';
 
 /** One thing that a wait needs. It starts empty, which holds nothing up. */
-export type Slot = (status: ObjectStatus | undefined) => void;
+type Slot = (status: ObjectStatus | undefined) => void;
 
-/** The state of everything that one wait needs. An update takes constant time. */
-export interface Board {
-  addSlot(): Slot;
-  /** Resolves once nothing is pending, or something has failed. */
-  settled: Promise<ObjectStatus[]>;
-  /** Sends the report that is being held back, if any, and ends the reports. */
-  close(): void;
-}
+export type Board = ReturnType<typeof createBoard>;
 
 /** A report lists every object, so reports are spaced out. */
 const REPORT_INTERVAL_MS = 250;
@@ -29,7 +22,8 @@ function summarize(statuses: Iterable<ObjectStatus>): ObjectStatus[] {
   return [...worst.values()];
 }
 
-export function createBoard(clock: Clock, onProgress: (objects: ObjectStatus[]) => void): Board {
+/** The state of everything that one wait needs. An update takes constant time. */
+export function createBoard(clock: Clock, onProgress: (objects: ObjectStatus[]) => void) {
   const statuses = new Map<Slot, ObjectStatus>();
   const counts = { READY: 0, SUSPENDED: 0, PENDING: 0, FAILED: 0 };
   let [isReviewDue, isUnreported, isClosed] = [false, false, false];
@@ -69,6 +63,7 @@ export function createBoard(clock: Clock, onProgress: (objects: ObjectStatus[]) 
 
   reviewSoon();
   return {
+    /** Resolves once nothing is pending, or something has failed. */
     settled,
     addSlot() {
       const slot: Slot = (status) => {
@@ -85,6 +80,7 @@ export function createBoard(clock: Clock, onProgress: (objects: ObjectStatus[]) 
       };
       return slot;
     },
+    /** Sends the report that is being held back, if any, and ends the reports. */
     close() {
       isClosed = true;
       cancelQuietTime?.();

@@ -7,14 +7,7 @@ import { retryTransient } from '../task.ts';
 import type { WaitContext } from './context.ts';
 import type { Related } from './related.ts';
 
-/** Keeps one object's place on the board up to date. */
-export interface Check {
-  /** Judges this version, and does so again when something that its rule looked up changes. */
-  judge(object: LiveObject): void;
-  /** Shows a verdict that needs no object. */
-  declare(ref: ObjectRef, verdict: Verdict): void;
-  drop(): void;
-}
+export type Check = ReturnType<typeof createCheck>;
 
 const CONFIRM_AFTER_MS = 2000;
 
@@ -31,7 +24,8 @@ function readAgain(context: WaitContext, ref: ObjectRef): Promise<LiveObject | u
   return retryTransient(read, client, context);
 }
 
-export function createCheck(context: WaitContext, related: Related, rule: Rule): Check {
+/** Keeps one object's place on the board up to date. */
+export function createCheck(context: WaitContext, related: Related, rule: Rule) {
   const slot = context.board.addSlot();
   const lookUp = related(review);
   let current: LiveObject | undefined;
@@ -60,11 +54,13 @@ export function createCheck(context: WaitContext, related: Related, rule: Rule):
   }
 
   return {
-    judge(object) {
+    /** Judges this version, and does so again when something that its rule looked up changes. */
+    judge(object: LiveObject) {
       current = object;
       review();
     },
-    declare(ref, verdict) {
+    /** Shows a verdict that needs no object. */
+    declare(ref: ObjectRef, verdict: Verdict) {
       current = undefined;
       show(ref, verdict);
     },

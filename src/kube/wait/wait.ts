@@ -22,16 +22,6 @@ export interface WaitTask extends KubeTask {
 }
 
 const FAILURES_NAMED = 5;
-/** Each holds a connection open, where the named objects of a kind share one. */
-const MAX_SELECTORS = 100;
-
-/** Why these targets can't be waited for in any cluster, or undefined if they can. */
-export function checkWaitFor(waitFor: WaitTarget[]): string | undefined {
-  const selectors = waitFor.filter(({ name }) => !name).length;
-  return selectors > MAX_SELECTORS
-    ? `waitFor has ${selectors} selectors, and takes at most ${MAX_SELECTORS}`
-    : undefined;
-}
 
 function followAll(context: WaitContext, { applied, waitFor }: WaitRequest): void {
   const targets = waitFor.map((target) => ({ ...target, namespace: target.namespace || DEFAULT_NAMESPACE }));
@@ -55,16 +45,14 @@ function throwIfFailed(objects: ObjectStatus[]): void {
  */
 export function waitUntilReady(client: KubeClient, awaited: WaitRequest, task: WaitTask): Promise<ObjectStatus[]> {
   return withAbortScope(task.signal, async (scope) => {
-    const refusal = checkWaitFor(awaited.waitFor);
-    if (refusal) throw new KubeFailure('INVALID_ARGUMENT', refusal);
     const { signal } = scope;
-    const board = createBoard(client.clock, (objects) => task.onProgress(objects));
+    const board = createBoard(client.clock, task.onProgress);
     const aborted = once(signal, 'abort').then(() => Promise.reject(signal.reason));
     const context: WaitContext = {
       client,
       board,
       signal,
-      onRetry: (message) => task.onRetry(message),
+      onRetry: task.onRetry,
       run: (work) => work.catch((error) => scope.abort(error)),
     };
     try {
