@@ -1,8 +1,9 @@
 // A terminal gets one live line, and a log gets a line for each change. Both keep every failed or further attempt.
 import { type Client, type Operation, succeeded } from '../client/index.ts';
+import { describe } from '../kube/objects.ts';
 import { exitCodeOfSignal } from './exit.ts';
 import { clearStatus, isTerminal, say, showStatus } from './terminal.ts';
-import { objectName, warningLines } from './views.ts';
+import { warningLines } from './views.ts';
 
 interface Following {
   quiet?: boolean;
@@ -88,7 +89,7 @@ function statusOf({ progress, message }: Operation, elapsedMs: number): string {
 function sayWhatIsNotReady({ id, objects }: Operation) {
   const unready = objects.filter(({ state }) => state === 'PENDING' || state === 'FAILED');
   for (const object of unready.slice(0, MOST_OBJECTS_NAMED)) {
-    say(`${objectName(object)} is ${object.state}${object.message ? `: ${object.message}` : ''}`);
+    say(`${describe(object)} is ${object.state}${object.message ? `: ${object.message}` : ''}`);
   }
   if (unready.length > MOST_OBJECTS_NAMED) say(`"slipway get ${id}" lists all ${unready.length} that are not ready.`);
 }

@@ -1,5 +1,6 @@
 // The API's objects as text.
-import type { Cluster, Event, Failure, Leftover, ObjectStatus, Operation, Version, WarmPool } from '../client/index.ts';
+import type { Cluster, Event, Failure, Leftover, Operation, Version, WarmPool } from '../client/index.ts';
+import { describe } from '../kube/objects.ts';
 import { DAY, HOUR, MINUTE, SECOND } from '../model/time.ts';
 import { printLines, printTable } from './terminal.ts';
 
@@ -40,9 +41,6 @@ export const printFields = (fields: Field[]) =>
     undefined,
     fields.filter(([, value]) => value !== undefined),
   );
-
-export const objectName = ({ kind, namespace, name }: ObjectStatus): string =>
-  `${kind} ${namespace ? `${namespace}/` : ''}${name}`;
 
 /** A person is told more than the state. A pipe gets the API's word alone. */
 function stateText({ id, state, warnings = [] }: Cluster, queuedIds?: Set<string | undefined>): string {
@@ -140,7 +138,7 @@ export function printOperation(operation: Operation): void {
     ...operation.attempts.map(
       ({ location, gkeName, error }): Field => ['attempt', words(location, gkeName, failureText(error))],
     ),
-    ...operation.objects.map((object): Field => ['object', words(objectName(object), object.state, object.message)]),
+    ...operation.objects.map((object): Field => ['object', words(describe(object), object.state, object.message)]),
   ]);
 }
 

@@ -92,35 +92,15 @@ export function createClient(clientOptions: ClientOptions) {
       bodyOf(GET('/v1/summary', { params: { query }, signal })),
 
     listClusters: (filter?: Query<'listClusters'>, { signal }: CallOptions = {}) =>
-      everyItem(
-        filter,
-        (query) => bodyOf(GET('/v1/clusters', { params: { query }, signal })),
-        (page) => page.clusters,
-      ),
+      everyItem('clusters', filter, (query) => GET('/v1/clusters', { params: { query }, signal })),
     listOperations: (filter?: Query<'listOperations'>, { signal }: CallOptions = {}) =>
-      everyItem(
-        filter,
-        (query) => bodyOf(GET('/v1/operations', { params: { query }, signal })),
-        (page) => page.operations,
-      ),
+      everyItem('operations', filter, (query) => GET('/v1/operations', { params: { query }, signal })),
     listEvents: (filter?: Query<'listEvents'>, { signal }: CallOptions = {}) =>
-      everyItem(
-        filter,
-        (query) => bodyOf(GET('/v1/events', { params: { query }, signal })),
-        (page) => page.events,
-      ),
+      everyItem('events', filter, (query) => GET('/v1/events', { params: { query }, signal })),
     listLeftovers: (filter?: Query<'listLeftovers'>, { signal }: CallOptions = {}) =>
-      everyItem(
-        filter,
-        (query) => bodyOf(GET('/v1/leftovers', { params: { query }, signal })),
-        (page) => page.leftovers,
-      ),
+      everyItem('leftovers', filter, (query) => GET('/v1/leftovers', { params: { query }, signal })),
     listWarmPools: (filter?: Query<'listWarmPools'>, { signal }: CallOptions = {}) =>
-      everyItem(
-        filter,
-        (query) => bodyOf(GET('/v1/warm-pools', { params: { query }, signal })),
-        (page) => page.warmPools,
-      ),
+      everyItem('warmPools', filter, (query) => GET('/v1/warm-pools', { params: { query }, signal })),
   };
 }
 
@@ -143,16 +123,19 @@ export function newIdempotencyKey(): string {
   return Array.from(crypto.getRandomValues(new Uint8Array(16)), (byte) => byte.toString(16).padStart(2, '0')).join('');
 }
 
+type Paged<Key extends string> = Record<Key, object[]> & { nextPageToken?: string };
+
 /** Asks for a page only when the reader gets to it. */
-async function* everyItem<Filter, Page extends { nextPageToken?: string }, Item>(
+async function* everyItem<Key extends string, Filter, Page extends Paged<Key>>(
+  key: Key,
   filter: Filter | undefined,
-  readPage: (query: Filter | undefined) => Promise<Page>,
-  itemsOf: (page: Page) => Item[],
-): AsyncGenerator<Item> {
-  let page = await readPage(filter);
-  yield* itemsOf(page);
-  while (page.nextPageToken) {
-    page = await readPage({ ...filter, pageToken: page.nextPageToken } as Filter);
-    yield* itemsOf(page);
+  getPage: (query: Filter | undefined) => Promise<{ data?: Page; response: Response }>,
+): AsyncGenerator<Page[Key][number]> {
+  let query = filter;
+  for (;;) {
+    const page = await bodyOf(getPage(query));
+    yield* page[key] as Page[Key][number][];
+    if (!page.nextPageToken) return;
+    query = { ...filter, pageToken: page.nextPageToken } as Filter;
   }
 }

@@ -46,9 +46,5 @@ async function slackMessage({ store }: Uses<'store'>, { type, message, clusterId
   return { body: JSON.stringify({ text, blocks, mrkdwn: false, unfurl_links: false, unfurl_media: false }) };
 }
 
-export const messageOf = async (
-  uses: Uses<'store' | 'clock'>,
-  webhook: Webhook,
-  event: EventRecord,
-): Promise<Message> =>
-  webhook.format === 'slack' ? slackMessage(uses, event) : standardMessage(uses, event, webhook.secret);
+export const messageOf = (uses: Uses<'store' | 'clock'>, { format, secret }: Webhook, event: EventRecord) =>
+  format === 'slack' ? slackMessage(uses, event) : standardMessage(uses, event, secret);

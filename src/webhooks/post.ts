@@ -7,7 +7,7 @@ import type { Message } from './messages.ts';
 export const POST_TIMEOUT_MS = 10 * SECOND;
 
 /** `cause` is a status or a code. An error's own words can hold the URL, and a reply's can echo it. */
-export interface PostFailure {
+interface PostFailure {
   cause: string;
   retryAfterMs?: number;
 }

@@ -2,6 +2,7 @@
 // since a pod's variables, arguments and annotations often hold secrets too.
 import pLimit from 'p-limit';
 import { stringify } from 'yaml';
+import { describe } from '../../kube/objects.ts';
 import { asText } from '../terminal.ts';
 import type { Read } from './api-server.ts';
 
@@ -93,8 +94,7 @@ function podEntry({ metadata: { namespace, name, labels }, spec, status }: Json)
 
 function eventLine({ metadata, involvedObject: about, series, ...event }: Json): string {
   const at = series?.lastObservedTime ?? event.lastTimestamp ?? event.eventTime ?? metadata.creationTimestamp;
-  const object = `${about.kind} ${about.namespace ? `${about.namespace}/` : ''}${about.name}`;
-  const cells = [at, event.type, event.reason, object, `x${series?.count ?? event.count ?? 1}`, event.message];
+  const cells = [at, event.type, event.reason, describe(about), `x${series?.count ?? event.count ?? 1}`, event.message];
   return `${cells.map((cell) => asText(cell ?? '-')).join('\t')}\n`;
 }
 

@@ -1,9 +1,9 @@
 // `slipway dev --demo`: made-up CI jobs that use the public API, in an emulated cloud with a few bad zones.
 // Every time here is a multiple of the emulator's create time, so --create-time sets the pace of the whole demo.
-import { createHash, randomUUID } from 'node:crypto';
+import { hash, randomUUID } from 'node:crypto';
 import { setMaxListeners } from 'node:events';
 import { buildApp } from '../../../routes/app.ts';
-import { type Client, type CreateRequest, createClient } from '../../client/index.ts';
+import { type CreateRequest, createClient } from '../../client/index.ts';
 import type { Dependencies } from '../../dependencies.ts';
 import type { Emulator } from '../../emulator/emulator.ts';
 import { formatDuration, SECOND } from '../../model/duration.ts';
@@ -114,16 +114,14 @@ export async function startDemo({ url, dependencies }: Service, { model }: Emula
 }
 
 /** A team needs a token, and a newcomer must not. So the jobs use a second HTTP front of the same service. */
-async function openTeamsEntrance(
-  dependencies: Dependencies,
-): Promise<{ clientOf(team: string): Client; close(): Promise<void> }> {
+async function openTeamsEntrance(dependencies: Dependencies) {
   const secret = randomUUID();
   const tokenOf = (team: string) => `${secret}-${team}`;
   const tokens = TEAMS.map((team) => ({
     name: `${team}-ci`,
     team,
     role: 'user' as const,
-    sha256: createHash('sha256').update(tokenOf(team)).digest('hex'),
+    sha256: hash('sha256', tokenOf(team)),
   }));
   const settings = { ...dependencies.settings, tokens, oidc: [] };
   const front = await buildApp(
@@ -131,5 +129,5 @@ async function openTeamsEntrance(
     async () => '',
   );
   const server = await front.listen({ host: '127.0.0.1', port: 0 });
-  return { clientOf: (team) => createClient({ server, token: tokenOf(team) }), close: () => front.close() };
+  return { clientOf: (team: string) => createClient({ server, token: tokenOf(team) }), close: () => front.close() };
 }

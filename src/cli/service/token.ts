@@ -1,4 +1,4 @@
-import { createHash, randomBytes } from 'node:crypto';
+import { hash, randomBytes } from 'node:crypto';
 import { compileCheck } from '../../model/check.ts';
 import { StaticToken } from '../../model/settings.ts';
 import { usageError } from '../exit.ts';
@@ -7,12 +7,7 @@ import { printJson, printLines, say } from '../terminal.ts';
 export function token(name: string, { team, role, output }: { team?: string; role: string; output?: string }): void {
   // The prefix lets secret scanners find a leaked one.
   const secret = `slipway_${randomBytes(32).toString('base64url')}`;
-  const entry = checked({
-    name,
-    sha256: createHash('sha256').update(secret).digest('hex'),
-    ...(team && { team }),
-    role,
-  });
+  const entry = checked({ name, sha256: hash('sha256', secret), ...(team && { team }), role });
   if (output === 'json') {
     printJson({ token: secret, entry });
     return;

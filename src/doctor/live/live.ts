@@ -9,11 +9,11 @@ import { startService } from '../../server/service.ts';
 import { type Check, failed, type Result } from '../check.ts';
 import { checkAssumptions } from './assumptions.ts';
 import { cleanUp, findLeftovers } from './clean-up.ts';
-import { applyWorkloads, awaitCluster, observe, type Run, useKubeconfig } from './steps.ts';
+import { applyWorkloads, follow, observe, type Run, useKubeconfig } from './steps.ts';
 import type { Transcript } from './transcript.ts';
 import type { Trial } from './trial.ts';
 
-export interface LiveOptions {
+interface LiveOptions {
   transcript: Transcript;
   /** Skips to the clean-up. */
   interrupted: AbortSignal;
@@ -53,7 +53,7 @@ export async function runTrial(trial: Trial, options: LiveOptions): Promise<Chec
       observed: { entries: transcript.entries, sent },
     };
 
-    if (await step('create', () => awaitCluster(run, interrupted))) {
+    if (await step('create', () => follow(run, create, 'The cluster was ready', interrupted))) {
       const hasWorkloads = await step('claim and load balancer', () => applyWorkloads(run, interrupted));
       if (!interrupted.aborted) await step('kubeconfig', () => useKubeconfig(run, interrupted));
       // What can't be read shows as an assumption that is still unknown.

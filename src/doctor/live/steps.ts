@@ -40,9 +40,6 @@ export async function follow({ client, tell }: Run, operation: Operation, words:
   return error ? failed(`${error.code}: ${error.message}`, error.advice) : ok(`${words} in ${took}.`);
 }
 
-export const awaitCluster = (run: Run, signal: AbortSignal): Promise<Result> =>
-  follow(run, run.create, 'The cluster was ready', signal);
-
 /** Why nothing can be done inside the cluster, if so. */
 async function obstacleIn(run: Run): Promise<Result | undefined> {
   const { access, unreachable } = (await attemptOf(run)) ?? {};

@@ -1,5 +1,5 @@
 // What `doctor --live` makes: one small cluster with the owner's network and account, under a service of its own.
-import { createHash, randomUUID } from 'node:crypto';
+import { hash, randomUUID } from 'node:crypto';
 import { planCreate, SHAPE_FIELDS } from '../../clusters/plan.ts';
 import { hourlyCostOf } from '../../cost/meter.ts';
 import type { CreateRequest } from '../../model/create-request.ts';
@@ -67,7 +67,7 @@ export async function planTrial(owners: Settings) {
     port: 0,
     database: ':memory:',
     leftovers: 'delete',
-    tokens: [{ name: 'doctor', sha256: createHash('sha256').update(token).digest('hex') }],
+    tokens: [{ name: 'doctor', sha256: hash('sha256', token) }],
   });
   const { serviceAccount, imageType, overrides } = defaults.nodePools?.[0] ?? {};
   const pool = { machineType: 'e2-standard-2', nodeCount: 1, diskSizeGb: 30, serviceAccount, imageType, overrides };
