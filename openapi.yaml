@@ -12,6 +12,9 @@ info:
 
     unknown field is refused. `x-roles` lists who may make a call. With no authentication configured, no token is
     needed.
+
+
+    The examples are all about one cluster, `pr-42`, so start with "Create a cluster".
 servers:
   - url: /
     description: The service that served this document.
@@ -384,7 +387,7 @@ paths:
           description: "At most 6h. Default: 10m."
           schema:
             type: string
-            example: 10m
+          x-example: 10m
         - name: Idempotency-Key
           in: header
           required: false
@@ -493,16 +496,16 @@ paths:
           description: A Google Cloud project id.
           schema:
             type: string
-            example: acme-ci
             pattern: ^[a-z0-9][-a-z0-9.:]{0,99}$
+          x-example: acme-ci
         - name: location
           in: query
           required: false
           description: A zone or a region.
           schema:
             type: string
-            example: us-central1-a
             pattern: ^[a-z]{2,20}-[a-z]{2,20}[0-9]{1,2}(-[a-z][a-z0-9]{0,5})?$
+          x-example: us-central1-a
         - name: channel
           in: query
           required: false
@@ -1002,17 +1005,16 @@ paths:
         - name: id
           in: path
           required: true
-          description: The operation's id.
+          description: The `id` in the reply to the call that started the work.
           schema:
             type: string
-            example: op_01q3f8m2k07c9d4vxh6n5bt1ra
         - name: wait
           in: query
           required: false
           description: Hold the reply until it is done, for at most 5m.
           schema:
             type: string
-            example: 30s
+          x-example: 30s
         - name: If-None-Match
           in: header
           required: false
@@ -1063,10 +1065,9 @@ paths:
         - name: id
           in: path
           required: true
-          description: The operation's id.
+          description: The `id` in the reply to the call that started the work.
           schema:
             type: string
-            example: op_01q3f8m2k07c9d4vxh6n5bt1ra
       responses:
         "200":
           description: The ended operation.
@@ -1228,7 +1229,7 @@ paths:
       summary: Follow events
       description: "Server-sent events, each with an `id` and an Event as its `data`. The stream ends after 30 minutes, or if
         its reader falls 1 MiB behind: connect again with `Last-Event-ID`. An event named `gap` says that retention has
-        removed some that were asked for."
+        removed some that were asked for. The page at /docs waits for the end, so follow it with `curl -N`."
       tags:
         - Events
       security:
@@ -1256,7 +1257,7 @@ paths:
           description: "Resume after this event. Default: from now."
           schema:
             type: string
-            example: "42"
+          x-example: "42"
       responses:
         "200":
           description: The stream.
@@ -1443,31 +1444,31 @@ paths:
           description: "The first day, or a time in it. Default: 30 days before the end."
           schema:
             type: string
-            example: 2030-01-01
             pattern: ^\d{4}-\d\d-\d\d([Tt ]\d\d:\d\d(:\d\d(\.\d+)?)?([Zz]|[-+]\d\d:\d\d))?$
+          x-example: 2030-01-01
         - name: to
           in: query
           required: false
           description: "The last day, or a time, which is rounded up to midnight. Default: today."
           schema:
             type: string
-            example: 2030-01-31
             pattern: ^\d{4}-\d\d-\d\d([Tt ]\d\d:\d\d(:\d\d(\.\d+)?)?([Zz]|[-+]\d\d:\d\d))?$
+          x-example: 2030-01-31
         - name: groupBy
           in: query
           required: false
           description: "`team` (the default), `project`, `createdBy`, `day` or `label:KEY`."
           schema:
             type: string
-            example: team
             pattern: ^(team|project|createdBy|day|label:[a-z][-a-z0-9_]{0,62})$
+          x-example: team
         - name: team
           in: query
           required: false
           description: Only this team's clusters.
           schema:
             type: string
-            example: ci
+          x-example: ci
       responses:
         "200":
           description: The usage.
@@ -1666,10 +1667,14 @@ components:
       description: Objects to apply, server-side.
       example:
         manifests: |
-          apiVersion: v1
-          kind: Namespace
-          metadata:
-            name: e2e
+          apiVersion: apps/v1
+          kind: Deployment
+          metadata: {name: web}
+          spec:
+            selector: {matchLabels: {app: web}}
+            template:
+              metadata: {labels: {app: web}}
+              spec: {containers: [{name: web, image: nginx}]}
         timeout: 5m
     Attempt:
       type: object
@@ -2167,6 +2172,8 @@ components:
         locations:
           - us-central1-a
           - us-east1-b
+        labels:
+          suite: e2e
         ttl: 1h
     Event:
       type: object
@@ -2735,12 +2742,13 @@ components:
       additionalProperties: false
       description: A change to one Kubernetes object.
       example:
-        apiVersion: apps/v1
-        kind: Deployment
-        name: web
+        apiVersion: v1
+        kind: Namespace
+        name: default
         mergePatch:
-          spec:
-            replicas: 5
+          metadata:
+            labels:
+              suite: e2e
     Problem:
       type: object
       required:
@@ -3174,7 +3182,6 @@ components:
         waitFor:
           - apiVersion: apps/v1
             kind: Deployment
-            namespace: shop
             name: web
     WaitTarget:
       type: object

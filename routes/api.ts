@@ -52,7 +52,6 @@ export const PAGING = {
 
 export const IdempotencyHeader = Type.Object({
   'Idempotency-Key': Type.Optional(
-    // It has no example: the API's page would send that with every request.
     Text('Up to 255 characters. The same key and request give the same operation, so that a retry is safe.'),
   ),
 });

@@ -52,7 +52,7 @@ export function eventRoutes(api: Api, uses: Uses<'store' | 'clock' | 'log'>): vo
         operationId: 'streamEvents',
         summary: 'Follow events',
         description:
-          'Server-sent events, each with an `id` and an Event as its `data`. The stream ends after 30 minutes, or if its reader falls 1 MiB behind: connect again with `Last-Event-ID`. An event named `gap` says that retention has removed some that were asked for.',
+          'Server-sent events, each with an `id` and an Event as its `data`. The stream ends after 30 minutes, or if its reader falls 1 MiB behind: connect again with `Last-Event-ID`. An event named `gap` says that retention has removed some that were asked for. The page at /docs waits for the end, so follow it with `curl -N`.',
         headers: Type.Object({
           'Last-Event-ID': Type.Optional(Text('Resume after this event. Default: from now.', '42')),
         }),

@@ -14,7 +14,7 @@ import { operationView } from './views.ts';
 const tags = ['Operations'];
 const LONGEST_WAIT_MS = 5 * MINUTE;
 
-const OperationParams = Type.Object({ id: Text("The operation's id.", 'op_01q3f8m2k07c9d4vxh6n5bt1ra') });
+const OperationParams = Type.Object({ id: Text('The `id` in the reply to the call that started the work.') });
 
 const OperationList = Type.Object(
   { operations: Type.Array(Operation), nextPageToken: NextPageToken },

@@ -20,7 +20,9 @@ const DESCRIPTION = `Slipway gives CI jobs GKE clusters, and makes sure that the
 
 A call that starts work answers 202 with an Operation. Wait for it with \`GET /v1/operations/{id}?wait=30s\`.
 A duration is text such as \`90s\`, \`20m\` or \`1h30m\`. In a request, \`null\` and an empty body mean "not set", and an
-unknown field is refused. \`x-roles\` lists who may make a call. With no authentication configured, no token is needed.`;
+unknown field is refused. \`x-roles\` lists who may make a call. With no authentication configured, no token is needed.
+
+The examples are all about one cluster, \`pr-42\`, so start with "Create a cluster".`;
 
 const TAGS = {
   Clusters: 'Create, read, extend and delete clusters.',
@@ -111,8 +113,13 @@ function refusalsOf(route: { url: string; isOpen: boolean; isWrite: boolean; tak
 
 function describeParameters(place: string, { properties = {}, required = [] }: ObjectSchema = {}) {
   return Object.entries(properties).map(([name, whole]) => {
-    const { description, ...rest } = whole;
-    return { name, in: place, required: required.includes(name), description, schema: whole.title ? whole : rest };
+    const { description, example, ...rest } = whole;
+    const parameter = { name, in: place, required: required.includes(name), description };
+    if (whole.title) return { ...parameter, schema: whole };
+    // The API's page fills in each `example` and sends it, so a filter's would hide what the reader has just made.
+    return parameter.required
+      ? { ...parameter, schema: { ...rest, example } }
+      : { ...parameter, schema: rest, 'x-example': example };
   });
 }
 

@@ -23,7 +23,7 @@ export async function addOpenApi(api: Api): Promise<void> {
       routePrefix: '/docs',
       theme: { title: 'Slipway API' },
       // The usual layout's top bar has an inline style, which the content security policy forbids.
-      uiConfig: { layout: 'BaseLayout' },
+      uiConfig: { layout: 'BaseLayout', showExtensions: true },
       transformSpecification: () => describeApi(routes),
     });
 

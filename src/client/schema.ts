@@ -321,7 +321,7 @@ export interface paths {
         };
         /**
          * Follow events
-         * @description Server-sent events, each with an `id` and an Event as its `data`. The stream ends after 30 minutes, or if its reader falls 1 MiB behind: connect again with `Last-Event-ID`. An event named `gap` says that retention has removed some that were asked for.
+         * @description Server-sent events, each with an `id` and an Event as its `data`. The stream ends after 30 minutes, or if its reader falls 1 MiB behind: connect again with `Last-Event-ID`. An event named `gap` says that retention has removed some that were asked for. The page at /docs waits for the end, so follow it with `curl -N`.
          */
         get: operations["streamEvents"];
         put?: never;
@@ -509,7 +509,7 @@ export interface components {
         /**
          * @description Objects to apply, server-side.
          * @example {
-         *       "manifests": "apiVersion: v1\nkind: Namespace\nmetadata:\n  name: e2e\n",
+         *       "manifests": "apiVersion: apps/v1\nkind: Deployment\nmetadata: {name: web}\nspec:\n  selector: {matchLabels: {app: web}}\n  template:\n    metadata: {labels: {app: web}}\n    spec: {containers: [{name: web, image: nginx}]}\n",
          *       "timeout": "5m"
          *     }
          */
@@ -814,6 +814,9 @@ export interface components {
          *         "us-central1-a",
          *         "us-east1-b"
          *       ],
+         *       "labels": {
+         *         "suite": "e2e"
+         *       },
          *       "ttl": "1h"
          *     }
          */
@@ -1256,12 +1259,14 @@ export interface components {
         /**
          * @description A change to one Kubernetes object.
          * @example {
-         *       "apiVersion": "apps/v1",
-         *       "kind": "Deployment",
-         *       "name": "web",
+         *       "apiVersion": "v1",
+         *       "kind": "Namespace",
+         *       "name": "default",
          *       "mergePatch": {
-         *         "spec": {
-         *           "replicas": 5
+         *         "metadata": {
+         *           "labels": {
+         *             "suite": "e2e"
+         *           }
          *         }
          *       }
          *     }
@@ -1621,7 +1626,6 @@ export interface components {
          *         {
          *           "apiVersion": "apps/v1",
          *           "kind": "Deployment",
-         *           "namespace": "shop",
          *           "name": "web"
          *         }
          *       ]
@@ -2361,7 +2365,7 @@ export interface operations {
                 "If-None-Match"?: string;
             };
             path: {
-                /** @description The operation's id. */
+                /** @description The `id` in the reply to the call that started the work. */
                 id: string;
             };
             cookie?: never;
@@ -2400,7 +2404,7 @@ export interface operations {
             query?: never;
             header?: never;
             path: {
-                /** @description The operation's id. */
+                /** @description The `id` in the reply to the call that started the work. */
                 id: string;
             };
             cookie?: never;

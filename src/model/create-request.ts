@@ -138,7 +138,7 @@ export const CreateRequest = Closed(
     title: 'CreateRequest',
     description:
       "A cluster to create. It beats the service's configured defaults: maps merge, and lists replace. So `nodePools` replaces the default pools, while `defaultPool` changes only the fields that it names, in the first of them.",
-    example: { name: 'pr-42', locations: ['us-central1-a', 'us-east1-b'], ttl: '1h' },
+    example: { name: 'pr-42', locations: ['us-central1-a', 'us-east1-b'], labels: { suite: 'e2e' }, ttl: '1h' },
   },
 );
 export type CreateRequest = Static<typeof CreateRequest>;

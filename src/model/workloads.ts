@@ -72,6 +72,16 @@ export type ObjectStatus = Static<typeof ObjectStatus>;
 
 const timeout = (fallback: string) => Type.Optional(Duration(`At most 6h. Default: ${fallback}.`, fallback));
 
+const EXAMPLE_DEPLOYMENT = `apiVersion: apps/v1
+kind: Deployment
+metadata: {name: web}
+spec:
+  selector: {matchLabels: {app: web}}
+  template:
+    metadata: {labels: {app: web}}
+    spec: {containers: [{name: web, image: nginx}]}
+`;
+
 export const ApplyRequest = Closed(
   {
     manifests: Manifests,
@@ -84,7 +94,7 @@ export const ApplyRequest = Closed(
   {
     title: 'ApplyRequest',
     description: 'Objects to apply, server-side.',
-    example: { manifests: 'apiVersion: v1\nkind: Namespace\nmetadata:\n  name: e2e\n', timeout: '5m' },
+    example: { manifests: EXAMPLE_DEPLOYMENT, timeout: '5m' },
   },
 );
 export type ApplyRequest = Static<typeof ApplyRequest>;
@@ -94,7 +104,7 @@ export const WaitRequest = Closed(
   {
     title: 'WaitRequest',
     description: 'Objects to wait for.',
-    example: { waitFor: [{ apiVersion: 'apps/v1', kind: 'Deployment', namespace: 'shop', name: 'web' }] },
+    example: { waitFor: [{ apiVersion: 'apps/v1', kind: 'Deployment', name: 'web' }] },
   },
 );
 export type WaitRequest = Static<typeof WaitRequest>;
@@ -123,7 +133,12 @@ export const PatchObjectRequest = Closed(
   {
     title: 'PatchObjectRequest',
     description: 'A change to one Kubernetes object.',
-    example: { apiVersion: 'apps/v1', kind: 'Deployment', name: 'web', mergePatch: { spec: { replicas: 5 } } },
+    example: {
+      apiVersion: 'v1',
+      kind: 'Namespace',
+      name: 'default',
+      mergePatch: { metadata: { labels: { suite: 'e2e' } } },
+    },
   },
 );
 export type PatchObjectRequest = Static<typeof PatchObjectRequest>;

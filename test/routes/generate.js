@@ -69,7 +69,7 @@ export function requestFor(random, route, ids, oddness) {
   const query = [];
   const headers = {};
   let { path } = route;
-  for (const { name, in: place, schema } of route.parameters ?? []) {
+  for (const { name, in: place, schema, 'x-example': example } of route.parameters ?? []) {
     if (place === 'path')
       path = path.replace(
         `{${name}}`,
@@ -77,7 +77,7 @@ export function requestFor(random, route, ids, oddness) {
       );
     else if (random() < 0.3) {
       // The example of `wait` would hold the reply.
-      const value = name === 'wait' && random() >= oddness ? '1ms' : sampleOf(random, schema, oddness);
+      const value = name === 'wait' && random() >= oddness ? '1ms' : sampleOf(random, { example, ...schema }, oddness);
       if (place === 'query') query.push(...[value].flat().map((item) => `${name}=${inUrl(item)}`));
       else headers[name] = inUrl(value);
     }
