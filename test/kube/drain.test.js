@@ -55,7 +55,7 @@ t.test('a claim whose disk may be in the making is waited for, and not deleted',
   t.strictSame(names, ['being made for default/new', 'being made for default/just-bound']);
 });
 
-t.test('only a kind that is not served counts as having no objects', async (t) => {
+t.test('only a kind that is not served, or is forbidden, counts as having no objects', async (t) => {
   const { signal } = new AbortController();
   const web = { metadata: { namespace: 'default', name: 'web', uid: 'web' } };
   const deleted = [];
@@ -68,8 +68,8 @@ t.test('only a kind that is not served counts as having no objects', async (t) =
   });
   const kindsIn = ({ doomed, awaited }) => [...doomed, ...awaited].map(({ kind }) => kind);
 
-  t.strictSame(kindsIn(await lookInside(answering(404), signal)), ['Ingress']);
-  await t.rejects(lookInside(answering(403), signal), { status: 403 });
+  for (const status of [403, 404]) t.strictSame(kindsIn(await lookInside(answering(status), signal)), ['Ingress']);
+  await t.rejects(lookInside(answering(401), signal), { status: 401 });
   for (const status of [429, 500, 503]) {
     const holdings = await lookInside(answering(status), signal);
     t.strictSame(kindsIn(holdings), ['Gateway', 'Ingress', 'ServiceNetworkEndpointGroup']);

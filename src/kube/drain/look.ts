@@ -111,7 +111,10 @@ const isStandalone = ({ metadata: { namespace, labels } }: LiveObject, services:
       metadata.annotations?.['cloud.google.com/neg']?.includes('exposed_ports'),
   );
 
-/** Not every cluster has these kinds. One that is busy or broken is asked again, and keeps no other from being drained. */
+/**
+ * Not every cluster has these kinds, and not every role may list them. Neither keeps the other kinds from being drained,
+ * and nor does a list that is busy or broken, which is asked again.
+ */
 async function ifServed(collection: Collection, list: (collection: Collection) => Promise<LiveObject[]>) {
   try {
     return { objects: await list(collection), unread: [] };
@@ -119,7 +122,7 @@ async function ifServed(collection: Collection, list: (collection: Collection) =
     if (error instanceof StatusError && isTransient(error)) {
       return { objects: [], unread: [standIn(collection, `objects that can't be listed (HTTP ${error.status})`)] };
     }
-    if (isStatus(error, 404)) return { objects: [], unread: [] };
+    if (isStatus(error, 404) || isStatus(error, 403)) return { objects: [], unread: [] };
     throw error;
   }
 }
