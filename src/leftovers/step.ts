@@ -2,10 +2,11 @@
 import { GoogleError } from '../compute/rest.ts';
 import type { Uses } from '../dependencies.ts';
 import { MINUTE, SECOND } from '../model/duration.ts';
+import type { SearchRecord } from '../model/leftover.ts';
 import { backoffMs } from '../runtime/backoff.ts';
 import { sleep } from '../runtime/clock.ts';
 import type { Step } from '../runtime/steps.ts';
-import { markGone } from './inventory.ts';
+import { markGone, openInventory } from './inventory.ts';
 import { listProject } from './listing.ts';
 import { createNotices } from './notices.ts';
 import { type RoundUses, runRound } from './round.ts';
@@ -27,7 +28,7 @@ export function createLeftoverSearch(
   return async (_project, signal) => {
     const waiting = await store.searches(project);
     if (!compute || uses.settings.leftovers === 'off') {
-      await store.change((change) => waiting.map(({ id }) => change.endSearch(id)));
+      for (const search of waiting) await callOff(uses, search);
       return 'rest';
     }
     const roundUses = { ...uses, compute, notices };
@@ -45,6 +46,17 @@ export function createLeftoverSearch(
     retryAt = isFinished ? 0 : clock.now() + backoffMs(RETRY_BACKOFF, unfinishedRounds, random);
     return { at: isFinished ? recheckAt : retryAt };
   };
+}
+
+/** The settings may have changed since the search began to delete. */
+async function callOff({ store }: Uses<'store'>, search: SearchRecord) {
+  const inventory = openInventory(search, await store.leftoversOfCluster(search.clusterId));
+  for (const leftover of inventory.inState('DELETING'))
+    inventory.put({ ...leftover, state: 'FOUND', message: 'It is left, because the search was turned off.' });
+  await store.change((change) => {
+    inventory.write(change);
+    change.endSearch(search.id);
+  });
 }
 
 /** Notices what its owners have deleted since it was reported. It deletes nothing. */

@@ -130,6 +130,15 @@ t.test('with `off`, Compute is never called', async (t) => {
   t.same(await world.context().store.searches('demo'), []);
 });
 
+t.test('turning it off partway leaves nothing that claims to be deleting', async (t) => {
+  const { world, cluster } = await withLeftovers(t, { google: { inUseRate: 1 } });
+  await world.removeAndWait(cluster);
+  t.same(statesOf(await world.leftovers()), ['DELETING']);
+  await world.restart(0, { leftovers: 'off' });
+  await world.clock.advance(MINUTE);
+  t.same(statesOf(await world.leftovers()), ['FOUND']);
+});
+
 t.test('clusters that end together share their lists', async (t) => {
   const world = await setUpCompute(t, { settings: { pollInterval: '500ms' } });
   const clusters = [];
