@@ -10,12 +10,11 @@ import { type Holdings, lookInside } from '../kube/drain/look.ts';
 import { removeHoldings } from '../kube/drain/remove.ts';
 import { KubeFailure, TransientError } from '../kube/failure.ts';
 import { describe, type ObjectRef } from '../kube/objects.ts';
-import { withAbortScope } from '../kube/task.ts';
 import { formatDuration, MINUTE, SECOND } from '../model/duration.ts';
 import type { AttemptRecord, SeenInside } from '../model/records.ts';
 import { firstFew } from '../model/text.ts';
 import { sleep } from '../runtime/clock.ts';
-import { byDeadline, TIMED_OUT } from '../runtime/deadline.ts';
+import { stopAtDeadline, TIMED_OUT } from '../runtime/deadline.ts';
 import type { Next } from '../runtime/steps.ts';
 import type { AttemptRun } from './step.ts';
 import { nameOf } from './transitions.ts';
@@ -51,18 +50,18 @@ async function drain(uses: DrainUses, client: KubeClient, attempt: AttemptRecord
   const firstLookEndsAt = clock.now() + FIRST_LOOK_MS;
 
   /** Undefined if the cluster refuses, fails or is too slow. */
-  const ask = <Result>(work: (signal: AbortSignal) => Promise<Result>) =>
-    withAbortScope(signal, async (scope) => {
-      const deadline = Math.max(progress.deadline ?? 0, firstLookEndsAt);
-      try {
-        const result = await byDeadline(work(scope.signal), { clock, deadline, signal });
-        return result === TIMED_OUT ? undefined : result;
-      } catch (error) {
-        if (![StatusError, TransientError, KubeFailure].some((type) => error instanceof type)) throw error;
-        progress.lastError = error as Error;
-        return undefined;
-      }
-    });
+  async function ask<Result>(work: (signal: AbortSignal) => Promise<Result>) {
+    signal.throwIfAborted();
+    const deadline = Math.max(progress.deadline ?? 0, firstLookEndsAt);
+    try {
+      const result = await stopAtDeadline(work, { clock, deadline, signal });
+      return result === TIMED_OUT ? undefined : result;
+    } catch (error) {
+      if (![StatusError, TransientError, KubeFailure].some((type) => error instanceof type)) throw error;
+      progress.lastError = error as Error;
+      return undefined;
+    }
+  }
 
   for (let pauseMs = PAUSE.firstMs; ; pauseMs = Math.min(2 * pauseMs, PAUSE.longestMs)) {
     const holdings = await ask((scope) => lookInside(client, scope));

@@ -5,7 +5,7 @@ import { KubeFailure } from '../kube/failure.ts';
 import { retryTransient } from '../kube/task.ts';
 import { SECOND } from '../model/duration.ts';
 import { type AttemptRecord, openOperation } from '../model/records.ts';
-import { byDeadline, TIMED_OUT } from '../runtime/deadline.ts';
+import { stopAtDeadline, TIMED_OUT } from '../runtime/deadline.ts';
 import type { Reachable } from '../workloads/connections.ts';
 
 const LONGEST_TRY_MS = 30 * SECOND;
@@ -18,30 +18,29 @@ export async function reachApiServer(
   signal: AbortSignal | undefined,
 ): Promise<Pick<AttemptRecord, 'kubeSystemUid' | 'unreachable'>> {
   if (!connections.canReach(target.access)) return {};
-  const read = await store.family(target.clusterId);
-  const createDeadline = (read && openOperation(read.family, 'CREATE_CLUSTER')?.deadline) ?? Number.POSITIVE_INFINITY;
+  const stored = await store.family(target.clusterId);
+  const createDeadline =
+    (stored && openOperation(stored.family, 'CREATE_CLUSTER')?.deadline) ?? Number.POSITIVE_INFINITY;
   const deadline = Math.min(clock.now() + LONGEST_TRY_MS, createDeadline - SPARE_MS);
   if (deadline <= clock.now()) return {};
 
-  const over = new AbortController();
   let unreachable = `The API server at ${target.access?.endpoint} did not answer in time`;
   const onRetry = (message: string) => {
     unreachable = message;
   };
-  const reading = connections.use(target, (client) => {
-    const readNamespace = () =>
-      client.request({ path: '/api/v1/namespaces/kube-system' }, over.signal).catch((error) => {
-        throw explain(error, { action: 'read from the API server', code: 'CLUSTER_UNREACHABLE' });
-      });
-    return retryTransient(readNamespace, client, { signal: over.signal, onRetry });
-  });
+  const read = (over: AbortSignal) =>
+    connections.use(target, (client) => {
+      const readNamespace = () =>
+        client.request({ path: '/api/v1/namespaces/kube-system' }, over).catch((error) => {
+          throw explain(error, { action: 'read from the API server', code: 'CLUSTER_UNREACHABLE' });
+        });
+      return retryTransient(readNamespace, client, { signal: over, onRetry });
+    });
   try {
-    const namespace = await byDeadline(reading, { clock, deadline, signal });
+    const namespace = await stopAtDeadline(read, { clock, deadline, signal });
     return namespace === TIMED_OUT ? { unreachable } : { kubeSystemUid: namespace.metadata?.uid };
   } catch (error) {
     if (error instanceof KubeFailure) return { unreachable: error.message };
     throw error;
-  } finally {
-    over.abort();
   }
 }

@@ -4,9 +4,9 @@ import { SECOND } from '../model/duration.ts';
 import { failure } from '../model/failure.ts';
 import { backoffMs } from '../runtime/backoff.ts';
 import { type Clock, type Random, sleep } from '../runtime/clock.ts';
-import { TIMED_OUT } from '../runtime/deadline.ts';
+import { stopAtDeadline, TIMED_OUT } from '../runtime/deadline.ts';
 import { GLOBAL_KINDS, type Kind, type ListedResource, type Resource, toResource } from './resources.ts';
-import { callByDeadline, GoogleError, type GoogleRequest, type GoogleTransport, UNANSWERED } from './rest.ts';
+import { GoogleError, type GoogleRequest, type GoogleTransport, UNANSWERED } from './rest.ts';
 
 export type ComputeProject = ReturnType<typeof createComputeProject>;
 
@@ -45,7 +45,8 @@ export function createComputeProject({ project, google, clock, random, signal, a
   async function send<Reply>({ path, ...request }: Omit<GoogleRequest, 'api'>, timeoutMs = TIMEOUT_MS) {
     assertHeld();
     const call = { ...request, api: 'compute', path: `/compute/v1/projects/${project}/${path}` } as const;
-    const reply = await callByDeadline<Reply>(google, call, { clock, deadline: clock.now() + timeoutMs, signal });
+    const deadline = clock.now() + timeoutMs;
+    const reply = await stopAtDeadline((over) => google<Reply>(call, over), { clock, deadline, signal });
     if (reply === TIMED_OUT) throw new GoogleError(UNANSWERED, `Compute gave no answer in ${timeoutMs / SECOND}s`);
     return reply;
   }

@@ -2,7 +2,6 @@
 
 import { GoogleAuth, PassThroughClient } from 'google-auth-library';
 import type { Settings } from '../model/settings.ts';
-import { byDeadline } from '../runtime/deadline.ts';
 
 export interface GoogleRequest {
   api: 'compute' | 'cloudresourcemanager' | 'iam' | 'serviceusage' | 'cloudbilling';
@@ -40,16 +39,6 @@ interface ErrorBody {
 export function errorOfReply(status: number, body: ErrorBody | undefined): GoogleError {
   const { message = `HTTP ${status}`, errors = [], details = [] } = body?.error ?? {};
   return new GoogleError(status, message, [...errors, ...details].find(({ reason }) => reason)?.reason);
-}
-
-/** As `byDeadline`, and it ends the call too. */
-export function callByDeadline<Reply>(
-  google: GoogleTransport,
-  request: GoogleRequest,
-  limit: Parameters<typeof byDeadline>[1],
-) {
-  const over = new AbortController();
-  return byDeadline(google<Reply>(request, over.signal), limit).finally(() => over.abort());
 }
 
 /** Undefined if GKE's endpoint was moved and these were not: an emulated project may share its id with a real one. */

@@ -1,11 +1,11 @@
 import type { CreatePlan } from '../clusters/plan.ts';
-import { callByDeadline, GoogleError, type GoogleRequest, type GoogleTransport, UNANSWERED } from '../compute/rest.ts';
+import { GoogleError, type GoogleRequest, type GoogleTransport, UNANSWERED } from '../compute/rest.ts';
 import { GkeError, type GkeMethod, type GkeReplies, type GkeTransport, GRPC } from '../gke/transport.ts';
 import { SECOND } from '../model/duration.ts';
 import { valueAt } from '../model/json.ts';
 import type { Settings } from '../model/settings.ts';
 import { systemClock } from '../runtime/clock.ts';
-import { byDeadline, TIMED_OUT } from '../runtime/deadline.ts';
+import { byDeadline, stopAtDeadline, TIMED_OUT } from '../runtime/deadline.ts';
 
 /** One project, the cluster that the defaults would make in it, and the reads that its checks share. */
 export interface Subject {
@@ -33,8 +33,9 @@ export function subjectOf(
   const replies = new Map<string, Promise<unknown>>();
 
   async function ask(request: GoogleRequest) {
-    if (!transports.google) throw new GoogleError(UNANSWERED, NO_GOOGLE);
-    const reply = await callByDeadline(transports.google, request, readLimit());
+    const send = transports.google;
+    if (!send) throw new GoogleError(UNANSWERED, NO_GOOGLE);
+    const reply = await stopAtDeadline((over) => send(request, over), readLimit());
     if (reply === TIMED_OUT) throw new GoogleError(UNANSWERED, NO_ANSWER);
     return reply;
   }

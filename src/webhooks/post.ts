@@ -1,7 +1,7 @@
 import { SECOND } from '../model/duration.ts';
 import { VERSION } from '../model/version.ts';
 import type { Clock } from '../runtime/clock.ts';
-import { byDeadline, TIMED_OUT } from '../runtime/deadline.ts';
+import { stopAtDeadline, TIMED_OUT } from '../runtime/deadline.ts';
 import type { Message } from './messages.ts';
 
 export const POST_TIMEOUT_MS = 10 * SECOND;
@@ -18,23 +18,20 @@ export async function post(
   { body, headers }: Message,
   { clock, signal }: { clock: Clock; signal: AbortSignal },
 ): Promise<PostFailure | undefined> {
-  const call = new AbortController();
-  try {
-    const answer = fetch(url, {
+  const send = (over: AbortSignal) =>
+    fetch(url, {
       method: 'POST',
       body,
       headers: { 'content-type': 'application/json', 'user-agent': `slipway/${VERSION}`, ...headers },
       redirect: 'manual',
-      signal: AbortSignal.any([call.signal, signal]),
+      signal: AbortSignal.any([over, signal]),
     });
-    const response = await byDeadline(answer, { clock, deadline: clock.now() + POST_TIMEOUT_MS });
+  try {
+    const response = await stopAtDeadline(send, { clock, deadline: clock.now() + POST_TIMEOUT_MS });
     if (response === TIMED_OUT) return { cause: 'no answer' };
     const retryAfterMs = Number(response.headers.get('retry-after')) * SECOND || 0;
     return response.ok ? undefined : { cause: `HTTP ${response.status}`, retryAfterMs };
   } catch (error) {
     return { cause: (error as { cause?: { code?: string } }).cause?.code ?? 'no connection' };
-  } finally {
-    // Its body is never read.
-    call.abort();
   }
 }

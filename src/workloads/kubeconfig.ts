@@ -6,7 +6,7 @@ import type { Caller } from '../model/caller.ts';
 import { SECOND } from '../model/duration.ts';
 import type { ClusterRecord } from '../model/records.ts';
 import { Refusal } from '../model/refusal.ts';
-import { byDeadline, TIMED_OUT } from '../runtime/deadline.ts';
+import { stopAtDeadline, TIMED_OUT } from '../runtime/deadline.ts';
 import { addressOf } from './connections.ts';
 import { requireUsable } from './requests.ts';
 
@@ -34,13 +34,9 @@ async function adminToken(
   { connections, settings, clock }: Uses<'connections' | 'settings' | 'clock'>,
   cluster: ClusterRecord,
 ) {
-  const over = new AbortController();
-  const granting = connections.use(cluster.chosen, (client) =>
-    requestAdminToken(client, { lifetimeMs: settings.maxTtlMs }, over.signal),
-  );
-  const granted = await byDeadline(granting, { clock, deadline: clock.now() + TOKEN_TIMEOUT_MS }).finally(() =>
-    over.abort(),
-  );
+  const grant = (over: AbortSignal) =>
+    connections.use(cluster.chosen, (client) => requestAdminToken(client, { lifetimeMs: settings.maxTtlMs }, over));
+  const granted = await stopAtDeadline(grant, { clock, deadline: clock.now() + TOKEN_TIMEOUT_MS });
   if (granted !== TIMED_OUT) return granted;
   throw new Refusal(
     'UNAVAILABLE',

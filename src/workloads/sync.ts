@@ -11,7 +11,7 @@ import type { KubeTask } from '../kube/task.ts';
 import { SECOND } from '../model/duration.ts';
 import { type Failure, failure } from '../model/failure.ts';
 import type { ClusterRecord } from '../model/records.ts';
-import { byDeadline, TIMED_OUT } from '../runtime/deadline.ts';
+import { stopAtDeadline, TIMED_OUT } from '../runtime/deadline.ts';
 import type { Next } from '../runtime/steps.ts';
 import { nextSyncAt } from './sync-timer.ts';
 
@@ -50,24 +50,19 @@ async function syncOnce(
   objects: KubeObject[],
   signal: AbortSignal,
 ): Promise<Failure | undefined> {
-  const over = new AbortController();
   let lastError = 'none';
-  const task = {
-    signal: over.signal,
-    onRetry(message: string) {
-      lastError = message;
-    },
+  const onRetry = (message: string) => {
+    lastError = message;
   };
-  const applying = connections.use(cluster.chosen, (client) => applyPastRefusals(client, objects, task));
+  const apply = (over: AbortSignal) =>
+    connections.use(cluster.chosen, (client) => applyPastRefusals(client, objects, { signal: over, onRetry }));
   try {
     const deadline = clock.now() + SYNC_TIMEOUT.baseMs + objects.length * SYNC_TIMEOUT.perObjectMs;
-    if ((await byDeadline(applying, { clock, deadline, signal })) !== TIMED_OUT) return undefined;
+    if ((await stopAtDeadline(apply, { clock, deadline, signal })) !== TIMED_OUT) return undefined;
     return failure('TIMEOUT', `The cluster did not take the manifests in time. Last error: ${lastError}`);
   } catch (error) {
     if (error instanceof KubeFailure) return failure(error.code, error.message);
     throw error;
-  } finally {
-    over.abort();
   }
 }
 
