@@ -5,7 +5,7 @@ import { type Caller, session, signOut } from './data/api.ts';
 import { isStreaming } from './data/changes.ts';
 import { goTo, linkTo, useRoute } from './data/route.ts';
 import { isStale } from './data/use-live.ts';
-import { fieldsOf } from './parts/filters.tsx';
+import { type Fields, submitting } from './parts/form.ts';
 import { Icon } from './parts/icon.tsx';
 import { Status } from './parts/status.tsx';
 import { toggleTheme } from './theme.ts';
@@ -69,7 +69,8 @@ function Connection() {
   );
 }
 
-function search(text: string) {
+function search({ text = '' }: Fields, form: HTMLFormElement) {
+  form.reset();
   if (/^cl_\w+$/.test(text)) goTo(`clusters/${text}`);
   else if (/^op_\w+$/.test(text)) goTo(`operations/${text}`);
   else goTo('clusters', { state: 'any', name: text });
@@ -88,14 +89,7 @@ function Search() {
   }, []);
 
   return (
-    <form
-      class="search"
-      onSubmit={(event) => {
-        event.preventDefault();
-        search(fieldsOf(event.currentTarget).text ?? '');
-        event.currentTarget.reset();
-      }}
-    >
+    <form class="search" onSubmit={submitting(search)}>
       <input
         ref={input}
         type="search"

@@ -2,9 +2,9 @@ import { type ComponentChildren, createContext } from 'preact';
 import { useContext, useLayoutEffect, useRef, useState } from 'preact/hooks';
 import type { Caller } from '../data/api.ts';
 import { noteChange } from '../data/changes.ts';
-import { fieldsOf } from '../parts/filters.tsx';
-import { Status } from '../parts/status.tsx';
-import { type Fields, FormContext, type Refusal, refusalOf } from './field.tsx';
+import { type Fields, fieldsOf, submitting } from '../parts/form.ts';
+import { Alert } from '../parts/status.tsx';
+import { FormContext, type Refusal, refusalOf } from './field.tsx';
 
 export const CallerContext = createContext<Caller | undefined>(undefined);
 
@@ -48,10 +48,10 @@ function Dialog({ title, confirm, look, tooLate, run, children, onDone }: Action
     dialog.current?.querySelector<HTMLElement>('[aria-invalid=true]')?.focus();
   }, [refusal]);
 
-  async function submit(form: HTMLFormElement) {
+  async function submit(given: Fields, form: HTMLFormElement) {
     setProgress({ isSending: true });
     try {
-      await run(fieldsOf(form));
+      await run(given);
       noteChange();
       dialog.current?.close();
       onDone();
@@ -66,18 +66,11 @@ function Dialog({ title, confirm, look, tooLate, run, children, onDone }: Action
       <form
         class="form"
         onInput={({ currentTarget }) => setFields(fieldsOf(currentTarget))}
-        onSubmit={(event) => {
-          event.preventDefault();
-          void submit(event.currentTarget);
-        }}
+        onSubmit={submitting(submit)}
       >
         <h2>{title}</h2>
         <FormContext.Provider value={{ fields, refusal }}>{children}</FormContext.Provider>
-        {alert && (
-          <p role="alert">
-            <Status tone="bad">{alert}</Status>
-          </p>
-        )}
+        {alert && <Alert>{alert}</Alert>}
         {/* The harmless button comes first and so takes the focus: a stray Enter deletes nothing. */}
         <div class="buttons">
           <button type="button" onClick={() => dialog.current?.close()}>

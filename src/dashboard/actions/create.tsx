@@ -3,8 +3,9 @@ import { newIdempotencyKey } from '../../client/index.ts';
 import { api, bodyOf, type CreatePreview, type CreateRequest, LARGEST_PAGE, type WarmPool } from '../data/api.ts';
 import { goTo } from '../data/route.ts';
 import { describePool, formatDollars } from '../format.ts';
+import { type Fields, listOf } from '../parts/form.ts';
 import { Action } from './action.tsx';
-import { Field, type Fields, FormContext } from './field.tsx';
+import { Field, FormContext } from './field.tsx';
 
 const PREVIEW_AFTER_MS = 300;
 
@@ -15,7 +16,7 @@ function requestOf({ name, ttl, warmPool, locations, version, machineType, nodeC
     name,
     ttl,
     version,
-    locations: locations?.split(/[\s,]+/).filter(Boolean),
+    locations: listOf(locations),
     defaultPool: machineType || nodeCount ? pool : undefined,
   };
 }

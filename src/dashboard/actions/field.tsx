@@ -2,10 +2,8 @@
 import { createContext, type InputHTMLAttributes } from 'preact';
 import { useContext } from 'preact/hooks';
 import { RefusedError } from '../../client/index.ts';
-import type { fieldsOf } from '../parts/filters.tsx';
-import { Status } from '../parts/status.tsx';
-
-export type Fields = ReturnType<typeof fieldsOf>;
+import type { Fields } from '../parts/form.ts';
+import { Alert } from '../parts/status.tsx';
 
 export interface Refusal {
   byField: Record<string, string>;
@@ -37,11 +35,9 @@ export function Field({ label, ...input }: { label: string; name: string } & Inp
         <input autocomplete="off" spellcheck={false} aria-invalid={problem !== undefined} {...input} />
       </label>
       {problem && (
-        <p role="alert">
-          <Status tone="bad">
-            {label}: {problem}
-          </Status>
-        </p>
+        <Alert>
+          {label}: {problem}
+        </Alert>
       )}
     </div>
   );

@@ -17,7 +17,7 @@ export interface Source<Data> {
 }
 
 /** With both, the data is stale: it is from the last read that worked. */
-export interface Reading<Data> {
+interface Reading<Data> {
   last?: { data: Data; at: number };
   error?: Error;
 }

@@ -2,7 +2,7 @@
 import type { Cluster, Operation } from '../data/api.ts';
 import { formatElapsed, inWords, msBetween } from '../format.ts';
 import { NameLink } from './name.tsx';
-import { Meter, State } from './status.tsx';
+import { ClusterState, Meter, State } from './status.tsx';
 import type { Column } from './table.tsx';
 import { Age, Ago, TimeLeft } from './times.tsx';
 
@@ -12,12 +12,15 @@ export const hasTimeLeft = ({ state }: Cluster): boolean => state === 'READY' ||
 
 const team: Column<{ team?: string }> = {
   title: 'Team',
-  width: 6.5,
+  width: 7.5,
   cell: ({ team }) => team ?? <span class="note">warm pool</span>,
 };
 
+const createdBy: Column<{ createdBy?: string }> = { title: 'Asked by', width: 9, cell: ({ createdBy }) => createdBy };
+
 export const OPERATION = {
   team,
+  createdBy,
   cluster: {
     title: 'Cluster',
     width: 15,
@@ -59,9 +62,9 @@ export const OPERATION = {
 export const CLUSTER = {
   team,
   name: { title: 'Cluster', cell: ({ id, name }) => <NameLink path={`clusters/${id}`} name={name} /> },
-  state: { title: 'State', width: 9, cell: ({ state }) => <State of={state} /> },
-  location: { title: 'Location', width: 8.5, cell: ({ gke }) => gke?.location },
-  createdBy: { title: 'Asked by', width: 9, cell: ({ createdBy }) => createdBy },
+  state: { title: 'State', width: 9, cell: (cluster) => <ClusterState of={cluster} /> },
+  location: { title: 'Location', width: 14, cell: ({ gke }) => gke?.location },
+  createdBy,
   nodes: { title: 'Nodes', width: 4.5, look: 'number', cell: ({ nodeCount }) => nodeCount },
   created: { title: 'Created', width: 6.25, look: 'number', cell: ({ createdAt }) => <Ago at={createdAt} /> },
   timeLeft: {

@@ -1,6 +1,7 @@
 import type { ComponentChildren } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import { goTo, linkTo, useRoute } from '../data/route.ts';
+import { submitting } from './form.ts';
 
 interface ChoiceProps {
   label: string;
@@ -29,9 +30,6 @@ export function Choice({ label, name, options, instead = name }: ChoiceProps) {
   );
 }
 
-export const fieldsOf = (form: HTMLFormElement): Record<string, string | undefined> =>
-  Object.fromEntries([...new FormData(form)].map(([name, value]) => [name, String(value).trim() || undefined]));
-
 export function Filters({ children }: { children: ComponentChildren }) {
   const { view, query } = useRoute();
   const form = useRef<HTMLFormElement>(null);
@@ -45,16 +43,15 @@ export function Filters({ children }: { children: ComponentChildren }) {
     <form
       ref={form}
       class="filters"
-      onSubmit={(event) => {
-        event.preventDefault();
-        goTo(view, { ...query, page: undefined, ...fieldsOf(event.currentTarget) });
-      }}
+      onSubmit={submitting((fields) => goTo(view, { ...query, page: undefined, ...fields }))}
     >
       {children}
       <button type="submit">Filter</button>
     </form>
   );
 }
+
+export const PAGE_SIZE = 50;
 
 export function Pager({ summary, next }: { summary: string; next: string | undefined }) {
   const { view, query } = useRoute();

@@ -1,6 +1,6 @@
 import type { ComponentChildren } from 'preact';
 import { isBadAddress } from '../data/api.ts';
-import { linkTo, useRoute } from '../data/route.ts';
+import { linkTo, type Query, useRoute } from '../data/route.ts';
 import { type Source, useLive } from '../data/use-live.ts';
 import { formatSecond } from '../format.ts';
 import { Notice } from './panel.tsx';
@@ -28,6 +28,17 @@ export function Live<Data>({ source, children }: LiveProps<Data>) {
       <div class={error ? 'stack stale' : 'stack'}>{children(last.data, error !== undefined)}</div>
     </>
   );
+}
+
+interface LiveQueryProps<Data> extends Pick<Source<Data>, 'isBusy'> {
+  load(query: Query): Promise<Data>;
+  children(data: Data): ComponentChildren;
+}
+
+/** For a view whose data follows from its URL's query. */
+export function LiveQuery<Data>({ load, isBusy, children }: LiveQueryProps<Data>) {
+  const { view, query } = useRoute();
+  return <Live source={{ key: linkTo(view, query), load: () => load(query), isBusy }}>{children}</Live>;
 }
 
 export const Loading = () => (

@@ -1,4 +1,5 @@
 import type { ComponentChildren } from 'preact';
+import type { Cluster } from '../data/api.ts';
 import { inWords } from '../format.ts';
 import { Icon, type Tone } from './icon.tsx';
 
@@ -22,8 +23,24 @@ export const Status = ({ tone, children }: { tone: Tone; children: ComponentChil
   </span>
 );
 
-/** The state of a cluster, an operation or an object. */
+export const Alert = ({ children }: { children: ComponentChildren }) => (
+  <p role="alert">
+    <Status tone="bad">{children}</Status>
+  </p>
+);
+
+/** The state of an operation, an object or a leftover. */
 export const State = ({ of }: { of: string }) => <Status tone={TONE_OF_STATE[of] ?? 'idle'}>{inWords(of)}</Status>;
+
+export function ClusterState({ of: { state, claimedBy, warnings } }: { of: Cluster }) {
+  // To the API a claimed warm cluster is DELETED, though it lives on under another id.
+  if (state !== 'READY' || !warnings) return <State of={claimedBy ? 'CLAIMED' : state} />;
+  return (
+    <span title={warnings.map(({ message }) => message).join('\n')}>
+      <Status tone="warn">Ready</Status>
+    </span>
+  );
+}
 
 export const Meter = ({ share, label }: { share: number; label: string }) => (
   <progress value={Math.min(1, share)} aria-label={label} />

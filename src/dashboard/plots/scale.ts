@@ -1,8 +1,9 @@
-const SECOND = 1000;
+import { MINUTE, SECOND } from '../../model/time.ts';
+
 const ROUND_STEPS_MS = [
   ...[1, 2, 5, 10, 20, 50, 100, 200, 500],
   ...[1, 2, 5, 10, 15, 30].map((seconds) => seconds * SECOND),
-  ...[1, 2, 5, 10, 15, 30, 60, 120, 180, 360].map((minutes) => minutes * 60 * SECOND),
+  ...[1, 2, 5, 10, 15, 30, 60, 120, 180, 360].map((minutes) => minutes * MINUTE),
 ];
 
 /** Round durations from zero to at least `longestMs`, in at most `steps` steps. */

@@ -2,12 +2,12 @@ import { api, bodyOf, type Cluster, SERVER } from '../data/api.ts';
 import { linkTo, type Query, useRoute } from '../data/route.ts';
 import { counted, formatCount, inWords } from '../format.ts';
 import { CLUSTER } from '../parts/columns.tsx';
-import { Choice, Filters, Pager } from '../parts/filters.tsx';
-import { Live } from '../parts/live.tsx';
+import { Choice, Filters, PAGE_SIZE, Pager } from '../parts/filters.tsx';
+import { listOf } from '../parts/form.ts';
+import { LiveQuery } from '../parts/live.tsx';
 import { Notice } from '../parts/panel.tsx';
 import { byId, type Column, Table } from '../parts/table.tsx';
 
-const PAGE_SIZE = 50;
 const STATES: Cluster['state'][] = ['PROVISIONING', 'READY', 'FAILED', 'DELETING', 'DELETED'];
 const STATE_OPTIONS: [string, string][] = [
   ['', 'Current'],
@@ -30,17 +30,7 @@ const labels: Column<Cluster> = {
       .join(', ') || undefined,
 };
 const { name, state, team, location, nodes, created, timeLeft } = CLUSTER;
-const COLUMNS = [
-  name,
-  state,
-  { ...team, width: 7.5 },
-  { ...location, width: 11 },
-  labels,
-  remark,
-  nodes,
-  created,
-  timeLeft,
-];
+const COLUMNS = [name, state, team, location, labels, remark, nodes, created, timeLeft];
 
 /** A failed create's cluster is deleted unless it was to be kept, so Failed looks in every state. */
 function statesOf(tab: string | undefined) {
@@ -49,13 +39,13 @@ function statesOf(tab: string | undefined) {
 }
 
 function load({ state, team, label, name: search, page: pageToken }: Query) {
-  const filter = { ...statesOf(state), team, search, label: label?.split(/[\s,]+/).filter(Boolean) };
+  const filter = { ...statesOf(state), team, search, label: listOf(label) };
   const query = { ...filter, pageSize: PAGE_SIZE, pageToken, withTotal: true };
   return bodyOf(api.GET('/v1/clusters', { params: { query } }));
 }
 
 export function Clusters() {
-  const { view, query } = useRoute();
+  const { query } = useRoute();
   const isFiltered = Object.keys(query).length > 0;
   return (
     <>
@@ -68,7 +58,7 @@ export function Clusters() {
           <input name="label" aria-label="Labels" placeholder="label=value" />
         </Filters>
       </div>
-      <Live source={{ key: linkTo(view, query), load: () => load(query) }}>
+      <LiveQuery load={load}>
         {({ clusters, nextPageToken, total = 0 }) =>
           clusters.length === 0 && !isFiltered ? (
             <NoClusters />
@@ -82,7 +72,7 @@ export function Clusters() {
             </section>
           )
         }
-      </Live>
+      </LiveQuery>
     </>
   );
 }

@@ -1,15 +1,14 @@
 import { api, bodyOf, type Leftover } from '../data/api.ts';
-import { linkTo, type Query, useRoute } from '../data/route.ts';
+import { linkTo, type Query } from '../data/route.ts';
 import { counted } from '../format.ts';
 import { CLUSTER } from '../parts/columns.tsx';
-import { Choice, Pager } from '../parts/filters.tsx';
-import { Live } from '../parts/live.tsx';
-import { NameLink } from '../parts/name.tsx';
+import { Choice, PAGE_SIZE, Pager } from '../parts/filters.tsx';
+import { LiveQuery } from '../parts/live.tsx';
+import { Panel } from '../parts/panel.tsx';
 import { State } from '../parts/status.tsx';
 import { type Column, Table } from '../parts/table.tsx';
 import { Ago } from '../parts/times.tsx';
 
-const PAGE_SIZE = 50;
 const STATE_OPTIONS: [string, string][] = [
   ['', 'Any'],
   ['FOUND', 'Left for you'],
@@ -20,24 +19,29 @@ const STATE_OPTIONS: [string, string][] = [
 const COLUMNS: Column<Leftover>[] = [
   {
     title: 'Name',
-    width: 16,
-    cell: ({ clusterId, name }) => <NameLink path={`clusters/${clusterId}`} name={name} />,
+    width: 14,
+    // In full, since it is what the reader deletes it by.
+    look: 'wrapped',
+    cell: ({ clusterId, name }) => <a href={linkTo(`clusters/${clusterId}`)}>{name}</a>,
   },
-  { title: 'Kind', width: 9, look: 'wrapped', cell: ({ kind }) => kind },
+  { title: 'Kind', width: 8, look: 'wrapped', cell: ({ kind }) => kind },
   { title: 'State', width: 7, cell: ({ state }) => <State of={state} /> },
-  { title: 'Where', width: 12, look: 'wrapped', cell: ({ project, location }) => `${project}, ${location}` },
-  CLUSTER.team,
+  { title: 'Where', width: 10, look: 'wrapped', cell: ({ project, location }) => `${project}, ${location}` },
   { title: 'Why', look: 'wrapped', cell: ({ message }) => message },
-  { title: 'Found', width: 6.25, look: 'number', cell: ({ foundAt }) => <Ago at={foundAt} /> },
 ];
+const FOUND: Column<Leftover> = {
+  title: 'Found',
+  width: 6.25,
+  look: 'number',
+  cell: ({ foundAt }) => <Ago at={foundAt} />,
+};
 
-export const LeftoverTable = ({ leftovers }: { leftovers: Leftover[] }) => (
-  <Table
-    rows={leftovers}
-    keyOf={({ project, location, kind, name }) => [project, location, kind, name].join()}
-    columns={COLUMNS}
-    empty="None was found."
-  />
+const keyOf = ({ project, location, kind, name }: Leftover) => [project, location, kind, name].join();
+
+export const ClusterLeftovers = ({ leftovers }: { leftovers: Leftover[] }) => (
+  <Panel title="Leftovers" note="what outlived it in Compute Engine">
+    <Table rows={leftovers} keyOf={keyOf} columns={COLUMNS} empty="None was found." />
+  </Panel>
 );
 
 function load({ state, page }: Query) {
@@ -46,7 +50,6 @@ function load({ state, page }: Query) {
 }
 
 export function Leftovers() {
-  const { view, query } = useRoute();
   return (
     <>
       <div class="toolbar">
@@ -54,14 +57,14 @@ export function Leftovers() {
         <Choice label="State" name="state" options={STATE_OPTIONS} />
         <p class="note">Disks, firewall rules and parts of load balancers that outlived their cluster.</p>
       </div>
-      <Live source={{ key: linkTo(view, query), load: () => load(query) }}>
+      <LiveQuery load={load}>
         {({ leftovers, nextPageToken }) => (
           <section class="panel" aria-label="Leftovers">
-            <LeftoverTable leftovers={leftovers} />
+            <Table rows={leftovers} keyOf={keyOf} columns={[...COLUMNS, CLUSTER.team, FOUND]} empty="None was found." />
             <Pager summary={`${counted(leftovers.length, 'leftover')} on this page`} next={nextPageToken} />
           </section>
         )}
-      </Live>
+      </LiveQuery>
     </>
   );
 }

@@ -4,7 +4,8 @@ import { linkTo } from '../data/route.ts';
 import { kindOf } from '../parts/columns.tsx';
 import { Live } from '../parts/live.tsx';
 import { State } from '../parts/status.tsx';
-import { Events, OperationsPanel, Outcome, readEvents } from './cluster/history.tsx';
+import { Events, OperationsPanel, readEvents } from './cluster/history.tsx';
+import { Outcome } from './cluster/standing.tsx';
 
 async function load(id: string) {
   const [operation, history] = await Promise.all([

@@ -1,12 +1,11 @@
 import { api, bodyOf, type Operation } from '../data/api.ts';
-import { linkTo, type Query, useRoute } from '../data/route.ts';
+import { type Query, useRoute } from '../data/route.ts';
 import { counted, inWords } from '../format.ts';
 import { OPERATION } from '../parts/columns.tsx';
-import { Choice, Filters, Pager } from '../parts/filters.tsx';
-import { Live } from '../parts/live.tsx';
+import { Choice, Filters, PAGE_SIZE, Pager } from '../parts/filters.tsx';
+import { LiveQuery } from '../parts/live.tsx';
 import { byId, Table } from '../parts/table.tsx';
 
-const PAGE_SIZE = 50;
 const KINDS = ['CREATE_CLUSTER', 'DELETE_CLUSTER', 'APPLY', 'PATCH_OBJECT', 'WAIT', 'TRACK'] as const;
 const STATE_OPTIONS: [string, string][] = [
   ['', 'Any'],
@@ -32,7 +31,7 @@ function load({ state, kind, team, page }: Query) {
 }
 
 export function Operations() {
-  const { view, query } = useRoute();
+  const { query } = useRoute();
   const empty = Object.keys(query).length > 0 ? 'No operation matches these filters.' : 'No operations yet.';
   return (
     <>
@@ -51,13 +50,7 @@ export function Operations() {
           <input name="team" aria-label="Team" placeholder="Team" />
         </Filters>
       </div>
-      <Live
-        source={{
-          key: linkTo(view, query),
-          load: () => load(query),
-          isBusy: ({ operations }) => operations.some(({ done }) => !done),
-        }}
-      >
+      <LiveQuery load={load} isBusy={({ operations }) => operations.some(({ done }) => !done)}>
         {({ operations, nextPageToken }) => (
           <section class="panel" aria-label="Operations">
             <Table rows={operations} keyOf={byId} columns={COLUMNS} empty={empty} />
@@ -67,7 +60,7 @@ export function Operations() {
             />
           </section>
         )}
-      </Live>
+      </LiveQuery>
     </>
   );
 }

@@ -1,8 +1,8 @@
 import { api, bodyOf, type UsageReport } from '../data/api.ts';
-import { linkTo, type Query, useRoute } from '../data/route.ts';
+import { type Query, useRoute } from '../data/route.ts';
 import { formatCount, formatDollars, formatHours } from '../format.ts';
 import { Choice, Filters } from '../parts/filters.tsx';
-import { Live } from '../parts/live.tsx';
+import { LiveQuery } from '../parts/live.tsx';
 import { Panel } from '../parts/panel.tsx';
 import { Meter } from '../parts/status.tsx';
 import { type Column, Table } from '../parts/table.tsx';
@@ -33,7 +33,7 @@ function describeCost(rows: Row[]): string {
 function Report({ from, to, rows, title }: UsageReport & { title: string }) {
   const hours = sumOf(rows, ({ clusterHours }) => clusterHours);
   const columns: Column<Row>[] = [
-    { title, look: 'wrapped', cell: ({ key }) => key.replace(/^pool:/, 'warm pool ') || undefined },
+    { title, look: 'wrapped', cell: ({ key }) => key.replace(/^pool:/, 'warm pool ') || '(none)' },
     {
       title: 'Share of hours',
       width: 8,
@@ -58,7 +58,7 @@ function Report({ from, to, rows, title }: UsageReport & { title: string }) {
 }
 
 export function Usage() {
-  const { view, query } = useRoute();
+  const { query } = useRoute();
   const title = query.label ?? GROUPS.find(([value]) => value === (query.groupBy ?? ''))?.[1] ?? 'Group';
   return (
     <>
@@ -66,14 +66,16 @@ export function Usage() {
         <h1>Usage</h1>
         <Choice label="Group by" name="groupBy" options={GROUPS} instead="label" />
         <Filters>
-          <input name="label" aria-label="Group by label" placeholder="or a label’s key" />
-          <input name="from" type="date" aria-label="First day" />
-          <input name="to" type="date" aria-label="Last day" />
+          <input name="label" aria-label="Group by label" placeholder="Label key" />
+          <label>
+            First day <input name="from" type="date" />
+          </label>
+          <label>
+            Last day <input name="to" type="date" />
+          </label>
         </Filters>
       </div>
-      <Live source={{ key: linkTo(view, query), load: () => load(query) }}>
-        {(report) => <Report {...report} title={title} />}
-      </Live>
+      <LiveQuery load={load}>{(report) => <Report {...report} title={title} />}</LiveQuery>
     </>
   );
 }

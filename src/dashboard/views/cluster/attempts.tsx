@@ -69,7 +69,7 @@ function LaneOutcome({ tone, outcome, fromMs, toMs, cleanup, why }: Lane) {
         <Status tone={tone}>{outcome}</Status>
         <span class="note">
           {formatElapsed(toMs - fromMs)}
-          {cleanup && (cleanup.isDone ? ', cleaned up' : ', cleanup pending')}
+          {cleanup && `, ${cleanup.outcome}`}
         </span>
       </div>
       {why && <p class="why note verbatim">{why}</p>}

@@ -2,9 +2,8 @@ import { Cancel, Delete } from '../../actions/end.tsx';
 import { Extend } from '../../actions/extend.tsx';
 import { api, bodyOf, LARGEST_PAGE } from '../../data/api.ts';
 import { Live } from '../../parts/live.tsx';
-import { Panel } from '../../parts/panel.tsx';
-import { State } from '../../parts/status.tsx';
-import { LeftoverTable } from '../leftovers.tsx';
+import { ClusterState } from '../../parts/status.tsx';
+import { ClusterLeftovers } from '../leftovers.tsx';
 import { Attempts } from './attempts.tsx';
 import { Connect } from './connect.tsx';
 import { Details } from './details.tsx';
@@ -34,7 +33,7 @@ export const ClusterPage = ({ id }: { id: string }) => (
       <>
         <div class="toolbar">
           <h1>{cluster.name}</h1>
-          <State of={cluster.state} />
+          <ClusterState of={cluster} />
           <div class="buttons">
             {operations.map((operation) => (
               <Cancel key={operation.id} operation={operation} />
@@ -50,11 +49,7 @@ export const ClusterPage = ({ id }: { id: string }) => (
             {holders && <Holders holders={holders} />}
             {create && <Attempts create={create} events={history.events} />}
             <Objects operations={operations} />
-            {leftovers.length > 0 && (
-              <Panel title="Leftovers" note="what outlived it in Compute Engine">
-                <LeftoverTable leftovers={leftovers} />
-              </Panel>
-            )}
+            {leftovers.length > 0 && <ClusterLeftovers leftovers={leftovers} />}
             <OperationsPanel operations={operations} hasOlder={hasOlderOperations} />
             <Events {...history} />
           </div>

@@ -1,9 +1,8 @@
 import type { ComponentChildren } from 'preact';
 import type { Cluster, Operation } from '../../data/api.ts';
 import { describePool, formatDollars, formatMoment, inWords } from '../../format.ts';
-import { hasTimeLeft } from '../../parts/columns.tsx';
+import { CLUSTER } from '../../parts/columns.tsx';
 import { Panel } from '../../parts/panel.tsx';
-import { TimeLeft } from '../../parts/times.tsx';
 
 function Facts({ title, facts }: { title: string; facts: Record<string, ComponentChildren> }) {
   const known = Object.entries(facts).filter(([, value]) => value !== undefined);
@@ -27,14 +26,14 @@ const moment = (time: string | undefined) => time && formatMoment(time);
 const dollars = (amount: number | undefined) => (amount === undefined ? undefined : formatDollars(amount));
 
 export function Details({ cluster, create }: { cluster: Cluster; create: Operation | undefined }) {
-  const { gke, sync, cost, nodePools, expiresAt, deleteReason } = cluster;
+  const { gke, sync, cost, nodePools, deleteReason, claimedBy } = cluster;
   const general = {
-    'Time left': expiresAt && hasTimeLeft(cluster) ? <TimeLeft until={expiresAt} /> : undefined,
+    'Time left': CLUSTER.timeLeft.cell(cluster),
     Team: cluster.team,
     Created: moment(cluster.createdAt),
     Ready: moment(cluster.readyAt),
-    Deleted: moment(cluster.deletedAt),
-    'Delete reason': deleteReason && inWords(deleteReason),
+    [claimedBy ? 'Claimed' : 'Deleted']: moment(cluster.deletedAt),
+    'Delete reason': deleteReason && !claimedBy ? inWords(deleteReason) : undefined,
     'Cluster id': <code>{cluster.id}</code>,
     'Create id': create && <code>{create.id}</code>,
   };

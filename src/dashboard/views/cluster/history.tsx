@@ -1,12 +1,9 @@
 import { api, bodyOf, type Event, type Operation } from '../../data/api.ts';
 import { formatMoment, formatSecond, inWords } from '../../format.ts';
-import { Callout } from '../../parts/callout.tsx';
-import { kindOf, OPERATION } from '../../parts/columns.tsx';
-import { FailureReport } from '../../parts/failure.tsx';
+import { OPERATION } from '../../parts/columns.tsx';
 import { Panel } from '../../parts/panel.tsx';
-import { Meter, Status } from '../../parts/status.tsx';
+import { Status } from '../../parts/status.tsx';
 import { byId, type Column, Table } from '../../parts/table.tsx';
-import { TimeLeft } from '../../parts/times.tsx';
 
 const MOST_EVENTS = 300;
 
@@ -16,31 +13,11 @@ export const readEvents = (filter: { clusterId: string } | { operationId: string
 const orderOf = (shown: unknown[], hasOlder: boolean) =>
   hasOlder ? `the newest ${shown.length}; the API has the rest` : 'newest first';
 
-/** What an operation is waiting for, or why it failed. A success needs no words. */
-export function Outcome({ operation }: { operation: Operation }) {
-  const { done, error, state, message, progress, startBy, deadline } = operation;
-  const subject = `The ${kindOf(operation).toLowerCase()}`;
-  if (error) return <FailureReport title={`${subject} did not succeed`} failure={error} />;
-  if (done) return null;
-  return (
-    <Callout tone={state === 'QUEUED' ? 'waiting' : 'busy'} label="Under way" heading={message}>
-      <p class="progress note">
-        {progress !== undefined && <Meter share={progress} label="Progress" />}
-        <span>
-          {subject} is {state.toLowerCase()}.{' '}
-          {startBy ? 'Unless it starts, it is given up in' : 'Time to its deadline:'}{' '}
-          <TimeLeft until={startBy ?? deadline} />
-        </span>
-      </p>
-    </Callout>
-  );
-}
-
 const OPERATION_COLUMNS: Column<Operation>[] = [
   OPERATION.kind,
   OPERATION.state,
   OPERATION.message,
-  { title: 'Asked by', width: 8, cell: ({ createdBy }) => createdBy },
+  OPERATION.createdBy,
   OPERATION.took,
   OPERATION.accepted,
 ];

@@ -21,11 +21,12 @@ export async function readHolders({ heldBy, team, clusterId }: Operation): Promi
 
 export function Holders({ holders }: { holders: Cluster[] }) {
   const { name, state, team, createdBy, timeLeft } = CLUSTER;
-  const note = `${counted(holders.length, 'cluster')} that you can see, oldest first`;
+  const shown = holders.slice(0, MOST_ROWS);
+  const note = `the oldest ${shown.length} of ${counted(holders.length, 'cluster')} that you can see`;
   return (
-    <Panel title="Who holds the room" note={note}>
+    <Panel title="Who holds the room" note={shown.length > 0 ? note : undefined}>
       <Table
-        rows={holders.slice(0, MOST_ROWS)}
+        rows={shown}
         keyOf={byId}
         columns={[name, state, team, createdBy, timeLeft]}
         empty="Other teams’ clusters hold it."

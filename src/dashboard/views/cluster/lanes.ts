@@ -22,7 +22,7 @@ export interface Lane {
   fromMs: number;
   toMs: number;
   /** For an attempt that didn't win: until when GKE had its remains. */
-  cleanup?: { toMs: number; isDone: boolean };
+  cleanup?: { toMs: number; outcome: string };
   /** Why it didn't win, unless that is the create's own error, which the page has already given, and how GKE ended it. */
   why?: string;
 }
@@ -42,16 +42,22 @@ export function lanesOf(create: Operation, events: Event[], now: number): Lane[]
     return { fromMs, toMs: Math.max(fromMs, offsetOf(to)) };
   };
 
-  function cleanupOf({ gkeName, error }: Attempt) {
-    const find = (type: string) => events.find((event) => event.type === type && event.message.startsWith(gkeName));
-    const gone = find('ATTEMPT_GONE');
-    return error && find('ATTEMPT_DELETING') ? { toMs: offsetOf(gone?.at), isDone: gone !== undefined } : undefined;
+  // An event has no field for its attempt, but its message starts with the attempt's name.
+  const eventOf = ({ gkeName }: Attempt, type: Event['type']) =>
+    events.find((event) => event.type === type && event.message.startsWith(gkeName));
+  const abandonedAt = events.find(({ type }) => type === 'CLUSTER_ABANDONED')?.at;
+
+  function cleanupOf(attempt: Attempt): Lane['cleanup'] {
+    if (!attempt.error || !eventOf(attempt, 'ATTEMPT_DELETING')) return undefined;
+    const goneAt = eventOf(attempt, 'ATTEMPT_GONE')?.at;
+    const ending = goneAt === abandonedAt ? 'cleanup abandoned' : 'cleaned up';
+    return { toMs: offsetOf(goneAt), outcome: goneAt ? ending : 'cleanup pending' };
   }
 
-  function whyOf({ gkeName, error }: Attempt) {
-    const isLate = ({ type, message }: Event) => type === 'ATTEMPT_FAILED' && message.startsWith(gkeName);
+  function whyOf(attempt: Attempt) {
+    const { error } = attempt;
     const wasGivenUp = error?.code === 'CANCELLED' || error?.code === 'TIMEOUT';
-    const late = wasGivenUp ? events.find(isLate)?.message : undefined;
+    const late = wasGivenUp ? eventOf(attempt, 'ATTEMPT_FAILED')?.message : undefined;
     const own = error?.message === create.error?.message ? undefined : error?.message;
     return [own, late].filter(Boolean).join('\n') || undefined;
   }

@@ -1,15 +1,37 @@
 // The banners at the top of a cluster's page: what went wrong, what it waits for, and how it ended.
 import type { Cluster, Operation } from '../../data/api.ts';
 import { linkTo } from '../../data/route.ts';
-import { formatMoment, inWords } from '../../format.ts';
+import { formatMoment } from '../../format.ts';
 import { Callout } from '../../parts/callout.tsx';
+import { kindOf } from '../../parts/columns.tsx';
 import { FailureReport } from '../../parts/failure.tsx';
-import { Outcome } from './history.tsx';
+import { Meter } from '../../parts/status.tsx';
+import { TimeLeft } from '../../parts/times.tsx';
 
 interface StandingProps {
   cluster: Cluster;
   create: Operation | undefined;
   latest: Operation | undefined;
+}
+
+/** What an operation is waiting for, or why it failed. A success needs no words. */
+export function Outcome({ operation }: { operation: Operation }) {
+  const { done, error, state, message, progress, startBy, deadline } = operation;
+  const subject = `The ${kindOf(operation).toLowerCase()}`;
+  if (error) return <FailureReport title={`${subject} did not succeed`} failure={error} />;
+  if (done) return null;
+  return (
+    <Callout tone={state === 'QUEUED' ? 'waiting' : 'busy'} label="Under way" heading={message}>
+      <p class="progress note">
+        {progress !== undefined && <Meter share={progress} label="Progress" />}
+        <span>
+          {subject} is {state.toLowerCase()}.{' '}
+          {startBy ? 'Unless it starts, it is given up in' : 'Time to its deadline:'}{' '}
+          <TimeLeft until={startBy ?? deadline} />
+        </span>
+      </p>
+    </Callout>
+  );
 }
 
 function Ending({ cluster: { deleteReason, claimedBy, expiresAt } }: { cluster: Cluster }) {
@@ -55,10 +77,7 @@ function Latest({ cluster, latest }: { cluster: Cluster; latest: Operation }) {
 
 export function Standing({ cluster, create, latest }: StandingProps) {
   const createError = cluster.error ?? create?.error;
-  const warnings = [
-    ...(cluster.warnings ?? []).map(({ code, message }) => `${inWords(code).replace('Gke', 'GKE')}: ${message}`),
-    ...(latest?.warnings ?? []),
-  ];
+  const warnings = [...(cluster.warnings ?? []).map(({ message }) => message), ...(latest?.warnings ?? [])];
   return (
     <>
       {createError && <FailureReport title="The create did not succeed" failure={createError} />}

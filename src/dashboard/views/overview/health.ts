@@ -1,8 +1,8 @@
 // The verdict at the top of the overview. docs/dashboard.md states the same rules.
+import { MINUTE } from '../../../model/time.ts';
 import type { CreateFigures, Operation, Summary, WarmPool } from '../../data/api.ts';
 import { counted, formatPercent, formatSpan } from '../../format.ts';
 
-const MINUTE = 60_000;
 const RECENT_MINUTES = 15;
 const SUCCESS_RATE = { bad: 0.5, warn: 0.9 };
 /** One or two failures can be chance, or their callers' own mistakes. */

@@ -61,7 +61,7 @@ type QueueGroup = Operation & { count: number };
 
 const QUEUE_COLUMNS: Column<QueueGroup>[] = [
   { ...OPERATION.cluster, title: 'Oldest', width: 11 },
-  { title: 'Waiting for', look: 'wrapped', cell: ({ message }) => message.replace(/^Waiting for /, '') },
+  OPERATION.message,
   { title: 'Creates', width: 5.25, look: 'number', cell: ({ count }) => formatCount(count) },
 ];
 
