@@ -1,10 +1,11 @@
 // What the dashboard says when something has gone wrong, or not as its caller expected.
 import t from 'tap';
+import { HOUR, MINUTE } from '#src/model/time.js';
 import { useBrowser } from '#test/support/browser.js';
 import { eventually } from '#test/support/eventually.js';
 import { createJumpingClock } from '#test/support/jumping-clock.js';
 import { needs } from '#test/support/programs.js';
-import { startTestService, ZONE } from '#test/support/service.js';
+import { startTestService, tokenFor, ZONE } from '#test/support/service.js';
 
 t.setTimeout(240_000);
 
@@ -16,26 +17,26 @@ const SHORT = 'asia-east1-a';
 const pathOf = ({ attempts }) => `projects/demo/locations/${attempts[0].location}/clusters/${attempts[0].gkeName}`;
 const says = (region, words) => region.getByText(words).first().waitFor();
 
-t.test(
-  'a stockout that a hedge made good is named, and so is the zone that is then passed over',
-  CHROMIUM,
-  async (t) => {
-    const gke = { locations: { [SHORT]: { stockout: true, stockoutMs: 1500 } } };
-    const { url, api } = await startTestService(t, { gke });
-    const request = { locations: [SHORT, ZONE], hedgeAfter: '100ms' };
-    const hedged = await api.create(request);
-    const { page, region, complaints } = await open(t, url);
-    await says(region('Health'), `${SHORT} failed 1 attempt with STOCKOUT`);
-    t.equal(await page.locator('h1').innerText(), 'Provisioning needs attention');
-    t.match(await region('Failures').innerText(), `STOCKOUT ${SHORT}`);
+t.test('a stockout that a hedge made good is named, and so is each zone passed over', CHROMIUM, async (t) => {
+  const gkeClock = createJumpingClock();
+  const locations = { [SHORT]: { stockout: true, stockoutMs: HOUR }, 'us-east1': { cpuQuota: 0 } };
+  const { url, api, gke } = await startTestService(t, { gke: { locations }, gkeClock });
+  const hedged = await api.create({ locations: [SHORT, ZONE], hedgeAfter: '100ms' });
+  await eventually(() => gke.clusters().length === 2);
+  gkeClock.jump(HOUR);
+  const { page, region, complaints } = await open(t, url);
+  await says(region('Health'), `${SHORT} failed 1 attempt with STOCKOUT`);
+  t.equal(await page.locator('h1').innerText(), 'Provisioning needs attention');
+  await says(region('Failures'), `STOCKOUT ${SHORT}`);
 
-    await page.goto(`${url}/#/clusters/${hedged.clusterId}`);
-    await says(region('Attempts'), 'after it was given up, STOCKOUT');
-    await page.goto(`${url}/#/clusters/${(await api.create(request)).clusterId}`);
-    await says(region('Attempts'), `${SHORT} was passed over`);
-    t.strictSame(complaints, []);
-  },
-);
+  await page.goto(`${url}/#/clusters/${hedged.clusterId}`);
+  await says(region('Attempts'), 'after it was given up, STOCKOUT');
+  const choosy = await api.create({ locations: [SHORT, 'us-east1-b', 'us-east1-c', ZONE] });
+  await page.goto(`${url}/#/clusters/${choosy.clusterId}`);
+  await says(region('Attempts'), `${SHORT} was passed over: it was short of these machines`);
+  await says(region('Attempts'), 'us-east1-c was passed over: the QUOTA_EXCEEDED in us-east1-b holds for all');
+  t.strictSame(complaints, []);
+});
 
 t.test('a queued create counts down to when it is given up, and shows who holds its room', CHROMIUM, async (t) => {
   const { url, api } = await startTestService(t, { settings: { teams: { default: { maxClusters: 1 } } } });
@@ -48,26 +49,33 @@ t.test('a queued create counts down to when it is given up, and shows who holds 
   t.match(await region('Under way').innerText(), /given up in 2h (2\d|30)m/);
 });
 
-t.test('a delete that was refused keeps trying, and leaves no banner once it works', CHROMIUM, async (t) => {
+t.test('a delete that is denied or times out keeps trying, and leaves no banner once it works', CHROMIUM, async (t) => {
   const { url, api, gke } = await startTestService(t);
-  const { clusterId } = await api.create();
-  gke.configure({ faults: [{ method: 'DeleteCluster', error: { code: 14, message: 'Not now' } }] });
-  await api.run('DELETE', `/v1/clusters/${clusterId}?timeout=1s`);
-  const { page, region } = await open(t, `${url}/#/clusters/${clusterId}`);
-  await region('It is not gone yet, and Slipway keeps trying').waitFor();
-  gke.configure({ faults: [] });
-  await says(page.locator('.toolbar'), 'Deleted');
-  t.equal(await page.locator('.callout').count(), 0);
+  const { page, region } = await open(t, url);
+  for (const [code, timeout, ending] of [
+    [7, '1h', 'PERMISSION_DENIED'],
+    [14, '100ms', 'TIMEOUT'],
+  ]) {
+    const { clusterId } = await api.create();
+    gke.configure({ faults: [{ method: 'DeleteCluster', error: { code, message: 'Not now' } }] });
+    await api.run('DELETE', `/v1/clusters/${clusterId}?timeout=${timeout}`);
+    await page.goto(`${url}/#/clusters/${clusterId}`);
+    await says(region('It is not gone yet, and Slipway keeps trying'), ending);
+    gke.configure({ faults: [] });
+    await says(page.locator('.toolbar'), 'Deleted');
+    t.equal(await page.locator('.callout').count(), 0);
+  }
 });
 
 t.test('a claimed member links to who has it, and a pool shows its hits and misses', CHROMIUM, async (t) => {
   const { url, api, gke } = await startTestService(t, { settings: { warmPools: { e2e: { size: 1 } } } });
   const member = await eventually(async () => (await api.read('/v1/clusters?state=READY')).clusters[0]);
-  gke.configure({ createMs: 3_600_000 });
+  gke.configure({ createMs: HOUR });
   await api.create({ name: 'lucky', warmPool: 'e2e' });
   const unlucky = await api.start('POST', '/v1/clusters', { warmPool: 'e2e' });
 
   const { page, region } = await open(t, `${url}/#/clusters/${member.id}`);
+  await says(page.locator('.toolbar'), 'Claimed');
   await region('It was claimed from its warm pool').getByRole('link', { name: 'lucky' }).click();
   await page.getByRole('heading', { name: 'lucky' }).waitFor();
   await page.goto(`${url}/#/clusters/${unlucky.clusterId}`);
@@ -77,11 +85,14 @@ t.test('a claimed member links to who has it, and a pool shows its hits and miss
 });
 
 t.test('failures are listed by their end, are under Failed, and fit a phone with their advice', CHROMIUM, async (t) => {
-  const locations = { [SHORT]: { createMs: 3_600_000 }, [ZONE]: { stockout: true, stockoutMs: 0 } };
-  const { url, api } = await startTestService(t, { gke: { locations } });
+  const gkeClock = createJumpingClock();
+  const locations = { [SHORT]: { stockout: true, stockoutMs: HOUR }, [ZONE]: { stockout: true, stockoutMs: 0 } };
+  const { url, api, gke } = await startTestService(t, { gke: { locations }, gkeClock });
   const name = `${'pull-kubernetes-e2e-'.repeat(4)}run-4711`;
-  const slow = await api.start('POST', '/v1/clusters', { name, locations: [SHORT], timeout: '4s' });
+  const slow = await api.start('POST', '/v1/clusters', { name, locations: [SHORT] });
+  await eventually(() => gke.clusters().length === 1);
   await Promise.all(Array.from({ length: 5 }, () => api.create()));
+  gkeClock.jump(HOUR);
   await api.finish(slow);
 
   const { page, region } = await open(t, url, PHONE);
@@ -89,7 +100,7 @@ t.test('failures are listed by their end, are under Failed, and fit a phone with
     const { x, width } = await locator.first().boundingBox();
     return x >= 0 && width > 20 && x + width <= PHONE.viewport.width;
   };
-  t.ok(await isOnScreen(region('Latest failures').getByText('TIMEOUT')), 'the cause');
+  t.ok(await isOnScreen(region('Latest failures').getByText(`STOCKOUT Create in ${SHORT}`)), 'the cause and its zone');
   t.ok(await isOnScreen(region('Latest failures').getByText(name.slice(-12))), 'the end of the name');
   await region('Latest failures').getByRole('link', { name }).click();
   t.match(await region('The create did not succeed').innerText(), 'What to do:');
@@ -99,19 +110,65 @@ t.test('failures are listed by their end, are under Failed, and fit a phone with
   await says(region('Clusters'), '6 of 6 clusters');
 });
 
-t.test('vanished and expired clusters are told of', CHROMIUM, async (t) => {
+t.test('vanished, broken and expired clusters are told of, and so is the end of the trouble', CHROMIUM, async (t) => {
+  // The page goes by the real time, so the first loss is 20 minutes old to it.
   const clock = createJumpingClock();
-  const { url, api, gke } = await startTestService(t, { clock });
-  const [lost, brief] = [await api.create(), await api.create({ ttl: '1s' })];
-  gke.vanish(pathOf(lost));
-  clock.jump(2 * 60_000);
+  clock.jump(-20 * MINUTE);
+  const { url, api, gke } = await startTestService(t, { clock, settings: { sweepInterval: '1s' } });
+  const [earlier, later, broken, brief] = await Promise.all([{}, {}, {}, { ttl: '1s' }].map(api.create));
+  gke.vanish(pathOf(earlier));
+  gke.breakCluster(pathOf(broken));
   const { page, region } = await open(t, url);
-  await says(region('Health'), '1 cluster vanished from GKE');
-  await page.goto(`${url}/#/clusters/${lost.clusterId}`);
-  await region('Something else deleted it from GKE').waitFor();
-  await page.goto(`${url}/#/clusters/${brief.clusterId}`);
-  t.match(await region('Its time ran out').innerText(), 'longer ttl');
+  await says(region('Health'), /^1 cluster vanished from GKE, the last \d+m ago/);
+  t.equal(await page.locator('h1').innerText(), 'The trouble has stopped');
+
+  for (const [{ clusterId }, banner, words] of [
+    [earlier, 'Something else deleted it from GKE', 'audit log'],
+    [broken, 'Warnings', 'GKE says that the cluster is ERROR'],
+    [brief, 'Its time ran out', 'longer ttl'],
+  ]) {
+    await page.goto(`${url}/#/clusters/${clusterId}`);
+    await says(region(banner), words);
+  }
+
+  await page.goto(`${url}/#/clusters`);
+  await region('Clusters').getByTitle('GKE says that the cluster is ERROR').waitFor();
+
+  clock.jump(20 * MINUTE);
+  gke.vanish(pathOf(later));
+  await page.goto(`${url}/#/`);
+  await says(region('Health'), /^2 clusters vanished from GKE in the last hour/);
+  t.equal(await page.locator('h1').innerText(), 'Provisioning needs attention');
 });
+
+t.test(
+  "only time in GKE counts, to each team's own digits, and dead credentials are an outage",
+  CHROMIUM,
+  async (t) => {
+    const clock = createJumpingClock();
+    const tokens = ['large', 'small', 'waiting'].map((team) => tokenFor(team, team, 'admin'));
+    const faults = [{ location: SHORT, error: { code: 14, message: 'Down' } }];
+    const settings = { tokens, sweepInterval: '1s' };
+    const { url, as, gke } = await startTestService(t, { clock, settings, gke: { faults } });
+    await as('large').create({ ttl: '20h' });
+    clock.jump(12 * HOUR);
+    await as('small').create();
+    const { id } = await as('waiting').start('POST', '/v1/clusters', { locations: [SHORT], timeout: '6h' });
+    await eventually(async () => (await as('waiting').read(`/v1/operations/${id}`)).lastError);
+    clock.jump(0.31 * HOUR);
+
+    const { page, region } = await open(t, url);
+    await page.getByLabel('Token').fill('secret-of-large');
+    await page.keyboard.press('Enter');
+    await region('Cluster-hours').waitFor();
+    const bars = await region('Cluster-hours').getByRole('listitem').allInnerTexts();
+    t.match(bars.join(), /^large\s+12\.\d h\s*,small\s+0\.3\d+ h\s*$/);
+
+    gke.configure({ faults: [{ error: { code: 16, message: 'invalid_grant' } }] });
+    await says(region('Health'), 'Google refuses Slipway’s credentials for demo');
+    t.equal(await page.locator('h1').innerText(), 'Provisioning is failing');
+  },
+);
 
 t.test('search finds labels and annotations, and usage adds up by any label', CHROMIUM, async (t) => {
   const { url, api } = await startTestService(t);
@@ -149,4 +206,10 @@ t.test('a leftover is listed, and shows on the page of the cluster that left it'
   await region('Leftovers').getByRole('link', { name: 'pvc-left-behind' }).click();
   await page.getByRole('heading', { name: 'untidy' }).waitFor();
   t.match(await region('Leftovers').innerText(), /disks.*us-central1-a/s);
+  t.ok(
+    await region('Leftovers')
+      .locator('.table')
+      .evaluate((table) => table.scrollWidth <= table.clientWidth),
+    'it fits',
+  );
 });

@@ -204,16 +204,17 @@ t.test("time left follows the service's clock, and the theme is remembered", CHR
   t.not(await background(), dark);
 });
 
-t.test('/docs renders under the same policy, with a clean console', CHROMIUM, async (t) => {
+t.test('/docs sends two writes in a row, under the same policy and with a clean console', CHROMIUM, async (t) => {
   const { url } = await startTestService(t);
   const { page, complaints } = await open(t, url);
   await page.getByRole('link', { name: 'API' }).click();
   await page.getByText('Create a cluster', { exact: true }).click();
-  await page.getByText('Example Value').first().waitFor();
-  t.equal(
-    await page.getByPlaceholder('Idempotency-Key').inputValue(),
-    '',
-    'a prefilled key would refuse a second write',
-  );
+  await page.getByText('Delete a cluster', { exact: true }).click();
+  for (const id of ['createCluster', 'deleteCluster']) {
+    const example = page.locator(`#operations-Clusters-${id}`);
+    await example.getByRole('button', { name: 'Try it out' }).click();
+    await example.getByRole('button', { name: 'Execute' }).click();
+    t.equal(await example.locator('.live-responses-table tbody .response-col_status').innerText(), '202', id);
+  }
   t.strictSame(complaints, []);
 });

@@ -22,8 +22,8 @@ export const tokenFor = (name, team, role) => ({
  * The whole service in this process, on the real SDK and a quick emulator, closed when the test ends.
  * `settings` are as the config file writes them.
  */
-export async function startTestService(t, { settings, gke, backing, clock, withGoogle } = {}) {
-  const emulator = await startEmulator({ settings: { createMs: 60, deleteMs: 30, ...gke }, backing });
+export async function startTestService(t, { settings, gke, backing, clock, gkeClock, withGoogle } = {}) {
+  const emulator = await startEmulator({ settings: { createMs: 60, deleteMs: 30, ...gke }, backing, clock: gkeClock });
   const logLines = [];
   const log = createLog('debug', { write: (line) => logLines.push(line) });
   const written = {
