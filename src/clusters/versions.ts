@@ -37,7 +37,7 @@ export function createVersionLister(uses: Uses<'settings' | 'transport' | 'count
   const allowances = new Map<string, TokenBucket>();
 
   function spendAllowance(project: string) {
-    const allowance = allowances.get(project) ?? createTokenBucket(READS_PER_MINUTE, READS_PER_MINUTE, MINUTE, clock);
+    const allowance = allowances.get(project) ?? createTokenBucket(READS_PER_MINUTE, READS_PER_MINUTE, clock);
     allowances.set(project, allowance);
     const retryAfterMs = allowance.msUntilToken();
     if (retryAfterMs > 0) {

@@ -3,7 +3,7 @@ import { type Caller, teamFilter } from '../model/caller.ts';
 import { CURRENCY, type UsageQuery, type UsageReport } from '../model/cost.ts';
 import { DAY, HOUR } from '../model/duration.ts';
 import { invalid } from '../model/refusal.ts';
-import { type Amounts, addTo, startOfDay } from '../store/ledger.ts';
+import { AMOUNTS, type Amounts, NOTHING, startOfDay } from '../store/ledger.ts';
 import { rounded } from './meter.ts';
 
 const USUAL_PERIOD_MS = 30 * DAY;
@@ -30,6 +30,13 @@ function periodOf(query: UsageQuery, now: number) {
   return { from: startOfDay(start ?? to - USUAL_PERIOD_MS), to };
 }
 
+/** Adds to the amounts under a key, or with a `sign` of -1 takes away. */
+function addTo(totals: Map<string, Amounts>, key: string, row: Amounts, sign = 1): void {
+  const total = totals.get(key) ?? { ...NOTHING };
+  for (const amount of AMOUNTS) total[amount] += sign * row[amount];
+  totals.set(key, total);
+}
+
 export async function readUsage(
   { store, clock }: Uses<'store' | 'clock'>,
   caller: Caller,
@@ -44,7 +51,7 @@ export async function readUsage(
     const totals = new Map<string, Amounts>();
     const ended = await store.endedUsage(dimension, by, scope);
     for (const row of [...ended, ...running.filter((entry) => entry.dimension === dimension)])
-      addTo<Amounts>(totals, by === 'day' ? dateOf(row.day) : row.key, row);
+      addTo(totals, by === 'day' ? dateOf(row.day) : row.key, row);
     return totals;
   }
 

@@ -51,13 +51,13 @@ export function createBudget({ requestsPerMinute, spentUntil, clock, signal: sto
   /** Its burst and its refill together stay within `perMinute`, in any minute. */
   function bucketWithin(perMinute: number) {
     const capacity = Math.max(1, perMinute * BURST_SHARE);
-    return createTokenBucket(capacity, perMinute - capacity, spentUntil, clock);
+    return createTokenBucket(capacity, perMinute - capacity, clock, spentUntil);
   }
   const all = bucketWithin(requestsPerMinute);
   const [rush, rate] = [requestsPerMinute * STARTS.burstShare, requestsPerMinute * STARTS.rateShare];
   const ownBuckets: Partial<Record<string, TokenBucket>> = {
     poll: bucketWithin(requestsPerMinute / 2),
-    create: createTokenBucket(rush, rate, Number.NEGATIVE_INFINITY, clock),
+    create: createTokenBucket(rush, rate, clock),
   };
   const lanes = Object.entries(SHARES).map(([name, share]) => ({
     name,

@@ -3,8 +3,8 @@ import type { Clock } from '../runtime/clock.ts';
 
 export type TokenBucket = ReturnType<typeof createTokenBucket>;
 
-/** It was, or will be, empty at `emptyAt`. */
-export function createTokenBucket(capacity: number, refillPerMinute: number, emptyAt: number, clock: Clock) {
+/** It starts full, unless it was or will be empty at `emptyAt`. */
+export function createTokenBucket(capacity: number, refillPerMinute: number, clock: Clock, emptyAt = -Infinity) {
   const tokensPerMs = refillPerMinute / MINUTE;
   let countedAt = clock.now();
   let tokens = Math.min(capacity, (countedAt - emptyAt) * tokensPerMs);

@@ -8,6 +8,7 @@ import { holdLease, type Lease } from './leases.ts';
 import { addToLedger, ledgerEntriesOf } from './ledger.ts';
 import { poolTalliesOf } from './pool-figures.ts';
 import { createReads } from './reads.ts';
+import { upsert } from './rows.ts';
 import { attemptRow, clusterRow, eventRow, operationRow } from './tables.ts';
 import { addTallies, talliesOf } from './tallies.ts';
 
@@ -46,13 +47,7 @@ async function writeSharedRows(database: Database, db: Db, writes: Writes) {
   const lastId = await takeEventIds(db, events.length);
   await addTallies(db, tallies);
   await addToLedger(db, entries);
-  for (const cooldown of cooldowns) {
-    await db
-      .insertInto('cooldowns')
-      .values(cooldown)
-      .onConflict((clash) => clash.columns(['location', 'machine_type']).doUpdateSet({ until: cooldown.until }))
-      .execute();
-  }
+  await upsert(db, 'cooldowns', ['location', 'machine_type'], cooldowns);
   if (events.length === 0) return [];
   const numbered = events.map((event, index) => ({ ...event, at: now, id: lastId - events.length + 1 + index }));
   await db.insertInto('events').values(numbered.map(eventRow)).execute();

@@ -1,55 +1,23 @@
 // Bulky contents, in rows that no list reads: shapes, operations' work, the objects that sync keeps, and pools' demand.
-import { sql } from 'kysely';
 import type { ClusterShape } from '../model/create-request.ts';
 import { type Demand, hasDeletionStarted } from '../model/records.ts';
 import type { Writes } from './change.ts';
 import type { Db } from './database.ts';
-
-/** Both databases limit the values that one statement may bind. */
-const BATCH = 500;
-
-export const inBatches = <Item>(items: Item[]): Item[][] =>
-  Array.from({ length: Math.ceil(items.length / BATCH) }, (_, index) =>
-    items.slice(index * BATCH, (index + 1) * BATCH),
-  );
-
-const NEW_DOCUMENT = { document: sql<string>`excluded.document` };
+import { inBatches, upsert } from './rows.ts';
 
 export const putShape = (db: Db, clusterId: string, shape: ClusterShape) =>
-  db
-    .insertInto('shapes')
-    .values({ cluster_id: clusterId, document: JSON.stringify(shape) })
-    .execute();
+  upsert(db, 'shapes', ['cluster_id'], [{ cluster_id: clusterId, document: JSON.stringify(shape) }]);
 
 export const putDemand = (db: Db, pool: string, demand: Demand) =>
-  db
-    .insertInto('pool_demand')
-    .values({ pool, document: JSON.stringify(demand) })
-    .onConflict((clash) => clash.column('pool').doUpdateSet(NEW_DOCUMENT))
-    .execute();
+  upsert(db, 'pool_demand', ['pool'], [{ pool, document: JSON.stringify(demand) }]);
 
 export const putWork = (db: Db, clusterId: string, operationId: string, work: unknown) =>
-  db
-    .insertInto('manifests')
-    .values({ id: operationId, cluster_id: clusterId, document: JSON.stringify(work) })
-    .onConflict((clash) => clash.column('id').doUpdateSet(NEW_DOCUMENT))
-    .execute();
+  upsert(db, 'manifests', ['id'], [{ id: operationId, cluster_id: clusterId, document: JSON.stringify(work) }]);
 
-export async function putSyncedObjects(db: Db, clusterId: string, objects: Map<string, unknown>): Promise<void> {
-  for (const batch of inBatches([...objects])) {
-    await db
-      .insertInto('synced_objects')
-      .values(
-        batch.map(([key, object]) => ({
-          cluster_id: clusterId,
-          key,
-          suspended_by: null,
-          document: JSON.stringify(object),
-        })),
-      )
-      .onConflict((clash) => clash.columns(['cluster_id', 'key']).doUpdateSet({ ...NEW_DOCUMENT, suspended_by: null }))
-      .execute();
-  }
+export function putSyncedObjects(db: Db, clusterId: string, objects: Map<string, unknown>): Promise<void> {
+  const active = { cluster_id: clusterId, suspended_by: null };
+  const rows = [...objects].map(([key, object]) => ({ ...active, key, document: JSON.stringify(object) }));
+  return upsert(db, 'synced_objects', ['cluster_id', 'key'], rows);
 }
 
 /** Changes only the objects whose suspender is `from`, so that one apply never resumes what another left in doubt. */

@@ -2,6 +2,7 @@
 // a short retention can lose one.
 import type { EventRecord } from '../model/records.ts';
 import type { Db } from './database.ts';
+import { inBatches } from './rows.ts';
 import { parse } from './tables.ts';
 
 export interface Delivery {
@@ -14,8 +15,6 @@ export interface Delivery {
 
 export type ReceiversOf = (event: EventRecord) => string[];
 
-const ROWS_IN_A_STATEMENT = 1000;
-
 export async function addDeliveries(db: Db, events: EventRecord[], receiversOf: ReceiversOf): Promise<void> {
   const rows = events.flatMap((event) =>
     receiversOf(event).map((receiver) => ({
@@ -27,7 +26,7 @@ export async function addDeliveries(db: Db, events: EventRecord[], receiversOf: 
       document: JSON.stringify(event),
     })),
   );
-  while (rows.length > 0) await db.insertInto('deliveries').values(rows.splice(0, ROWS_IN_A_STATEMENT)).execute();
+  for (const batch of inBatches(rows)) await db.insertInto('deliveries').values(batch).execute();
 }
 
 export function createDeliveries(db: Db) {

@@ -1,33 +1,23 @@
 // What was used on each day, summed ahead for each way of grouping it. It outlives the clusters, and a report reads only
 // the days and the grouping that it asks for.
-import { sql } from 'kysely';
 import { dollarsFor, endedRuns } from '../cost/meter.ts';
 import { LIVE_CLUSTER_STATES } from '../model/cluster.ts';
 import { DAY } from '../model/duration.ts';
 import type { ClusterRecord, Run } from '../model/records.ts';
 import type { Writes } from './change.ts';
 import type { Db } from './database.ts';
-import { NO_TEAM, parse, type Tables } from './tables.ts';
+import { documentsOf, upsert } from './rows.ts';
+import { NO_TEAM, type Tables } from './tables.ts';
 
 /** Fourteen months, so that the whole of this month a year ago is always there. */
 export const LEDGER_KEPT_MS = 430 * DAY;
 
 type Entry = Tables['ledger'];
-const AMOUNTS = ['clusters', 'cluster_ms', 'unpriced_ms', 'cost'] as const;
+export const AMOUNTS = ['clusters', 'cluster_ms', 'unpriced_ms', 'cost'] as const;
 export type Amounts = Pick<Entry, (typeof AMOUNTS)[number]>;
 export const NOTHING: Amounts = { clusters: 0, cluster_ms: 0, unpriced_ms: 0, cost: 0 };
 
-/** Within both databases' limits on parameters. */
-const ROWS_IN_A_STATEMENT = 1000;
-
 export const startOfDay = (at: number): number => Math.floor(at / DAY) * DAY;
-
-/** Adds to the amounts under a key, or with a `sign` of -1 takes away. */
-export function addTo<Row extends Amounts>(totals: Map<string, Row>, key: string, row: Row, sign = 1): void {
-  const total = totals.get(key) ?? { ...row, ...NOTHING };
-  for (const amount of AMOUNTS) total[amount] += sign * row[amount];
-  totals.set(key, total);
-}
 
 function keysOf({ owner, pool, team, project, createdBy, labels }: ClusterRecord): [string, string][] {
   const ofPool = owner === 'pool' ? `pool:${pool.name}` : '';
@@ -66,22 +56,8 @@ export function ledgerEntriesOf({ clusters, now }: Pick<Writes, 'clusters' | 'no
   });
 }
 
-export async function addToLedger(db: Db, entries: Entry[]): Promise<void> {
-  // PostgreSQL refuses a statement that touches one row twice.
-  const merged = new Map<string, Entry>();
-  for (const entry of entries) addTo(merged, [entry.dimension, entry.day, entry.team, entry.key].join(), entry);
-  const sums = AMOUNTS.map((amount) => [
-    amount,
-    sql`${sql.ref(`ledger.${amount}`)} + ${sql.ref(`excluded.${amount}`)}`,
-  ]);
-  for (const rows = [...merged.values()]; rows.length > 0; ) {
-    await db
-      .insertInto('ledger')
-      .values(rows.splice(0, ROWS_IN_A_STATEMENT))
-      .onConflict((clash) => clash.columns(['dimension', 'day', 'team', 'key']).doUpdateSet(Object.fromEntries(sums)))
-      .execute();
-  }
-}
+export const addToLedger = (db: Db, entries: Entry[]) =>
+  upsert(db, 'ledger', ['dimension', 'day', 'team', 'key'], entries, AMOUNTS);
 
 export interface LedgerQuery {
   from: number;
@@ -107,9 +83,7 @@ export function createLedger(db: Db) {
     /** The entries that would be written if every running attempt went now. */
     async runningUsage({ from, to, team }: LedgerQuery, now: number): Promise<Entry[]> {
       const live = db.selectFrom('clusters').select('document').where('state', 'in', LIVE_CLUSTER_STATES);
-      const rows = await (team === undefined ? live : live.where('team', '=', team)).execute();
-      return rows
-        .map(parse<ClusterRecord>)
+      return (await documentsOf<ClusterRecord>(team === undefined ? live : live.where('team', '=', team)))
         .flatMap((cluster) => cluster.meter?.running.flatMap((run) => entriesOfRun(cluster, run, now)) ?? [])
         .filter(({ day }) => day >= from && day < to);
     },

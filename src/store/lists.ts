@@ -1,12 +1,16 @@
 import { type RawBuilder, sql } from 'kysely';
 import type { ClusterState } from '../model/cluster.ts';
-import { END_STATES, OPERATION_KINDS, type OperationKind, type OperationState } from '../model/operation.ts';
+import {
+  END_STATES,
+  OPEN_STATES,
+  OPERATION_KINDS,
+  type OperationKind,
+  type OperationState,
+} from '../model/operation.ts';
 import type { ClusterRecord, OperationRecord } from '../model/records.ts';
 import type { Db } from './database.ts';
 import { parse, parseEvent } from './tables.ts';
 import { equalities, newestRows, type Page, walk } from './walks.ts';
-
-export type { Page };
 
 type Label = [key: string, value: string];
 
@@ -31,8 +35,6 @@ export interface EventFilter {
   operationId?: string | undefined;
   team?: string | undefined;
 }
-
-const ALL_STATES: OperationState[] = ['QUEUED', 'RUNNING', 'SUCCEEDED', 'FAILED', 'TIMED_OUT', 'CANCELLED'];
 
 /** How many of a label's or a team's newest clusters tell how common it is. */
 const SAMPLE_SIZE = 200;
@@ -133,7 +135,7 @@ export function createLists(db: Db) {
       };
       let walks = [walk('operations', { team }, page)];
       if (clusterId !== undefined) walks = [ofCluster()];
-      else if (states || kind) walks = [...new Set(states ?? ALL_STATES)].flatMap(inState);
+      else if (states || kind) walks = [...new Set(states ?? [...OPEN_STATES, ...END_STATES])].flatMap(inState);
       return (await newestRows(db, 'operations', walks, page.limit)).map(parse<OperationRecord>);
     },
 

@@ -1,6 +1,6 @@
 import { digestOf } from '../model/json.ts';
 import { invalid } from '../model/refusal.ts';
-import type { Page } from './lists.ts';
+import type { Page } from './walks.ts';
 
 const DEFAULT_PAGE_SIZE = 100;
 const LARGEST_PAGE_SIZE = 1000;

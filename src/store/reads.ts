@@ -12,6 +12,7 @@ import {
   type OperationRecord,
 } from '../model/records.ts';
 import type { Db } from './database.ts';
+import { documentsOf } from './rows.ts';
 import { parse, parseEvent } from './tables.ts';
 import { type IndexKey, newestRows, walk } from './walks.ts';
 
@@ -99,17 +100,17 @@ export function createReads(db: Db) {
       return row && { attempt: parse<AttemptRecord>(row), team: row.team || undefined };
     },
 
-    attemptsNotGone: async (project: string) =>
-      (await attempts().where('project', '=', project).where(NOT_GONE).execute()).map(parse<AttemptRecord>),
+    attemptsNotGone: (project: string) =>
+      documentsOf<AttemptRecord>(attempts().where('project', '=', project).where(NOT_GONE)),
 
-    async attemptsGoneSince(project: string, since: number) {
+    attemptsGoneSince(project: string, since: number) {
       const gone = attempts().where(sql<boolean>`state = 'GONE'`).where('project', '=', project);
-      return (await gone.where('running_since', '>=', since).execute()).map(parse<AttemptRecord>);
+      return documentsOf<AttemptRecord>(gone.where('running_since', '>=', since));
     },
 
-    readyClusters: async (project: string) =>
-      (await clusters().select('document').where('project', '=', project).where('state', '=', 'READY').execute()).map(
-        parse<ClusterRecord>,
+    readyClusters: (project: string) =>
+      documentsOf<ClusterRecord>(
+        clusters().select('document').where('project', '=', project).where('state', '=', 'READY'),
       ),
 
     operation: async (id: string) => maybe<OperationRecord>((await operationById(id))[0]),
@@ -148,9 +149,9 @@ export function createReads(db: Db) {
         await db.selectFrom('shapes').select('document').where('cluster_id', '=', clusterId).executeTakeFirst(),
       ),
 
-    async syncedObjects<Item>(clusterId: string) {
+    syncedObjects<Item>(clusterId: string) {
       const ofCluster = db.selectFrom('synced_objects').select('document').where('cluster_id', '=', clusterId);
-      return (await ofCluster.where('suspended_by', 'is', null).orderBy('key').execute()).map(parse<Item>);
+      return documentsOf<Item>(ofCluster.where('suspended_by', 'is', null).orderBy('key'));
     },
 
     /** All that still needs a driver. */
@@ -172,10 +173,9 @@ export function createReads(db: Db) {
     },
 
     /** The clusters that wait in a warm pool, or are being made for one, oldest first. */
-    async poolMembers() {
+    poolMembers() {
       const unowned = clusters().select('document').where('team', '=', '');
-      const rows = await unowned.where('state', 'in', ['PROVISIONING', 'READY']).orderBy('id').execute();
-      return rows.map(parse<ClusterRecord>);
+      return documentsOf<ClusterRecord>(unowned.where('state', 'in', ['PROVISIONING', 'READY']).orderBy('id'));
     },
 
     demand: async (pool: string) =>

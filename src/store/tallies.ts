@@ -1,10 +1,10 @@
 // Running totals by hour and by minute, written with each transition, so that the summary never scans the history.
-import { sql } from 'kysely';
 import { HOUR, MINUTE } from '../model/duration.ts';
 import { runningSince } from '../model/records.ts';
 import type { SummaryWindow } from '../model/summary.ts';
 import { ended, type Writes } from './change.ts';
 import type { Db } from './database.ts';
+import { upsert } from './rows.ts';
 import { NO_TEAM, type Tables } from './tables.ts';
 
 export const WINDOWS: Record<SummaryWindow, { periodMs: number; periods: number }> = {
@@ -30,24 +30,8 @@ export const spreadOver = (window: (typeof WINDOWS)[SummaryWindow], since: numbe
     .map((at) => ({ at, ms: Math.min(now, at + window.periodMs) - Math.max(since, at) }))
     .filter(({ ms }) => ms > 0);
 
-export async function addTallies(db: Db, rows: Tables['tallies'][]): Promise<void> {
-  if (rows.length === 0) return;
-  // PostgreSQL refuses a statement that touches one row twice.
-  const summed = new Map<string, Tables['tallies']>();
-  for (const { amount, ...row } of rows) {
-    const key = [row.period_ms, row.at, row.team, row.metric, row.detail].join();
-    summed.set(key, { ...row, amount: amount + (summed.get(key)?.amount ?? 0) });
-  }
-  await db
-    .insertInto('tallies')
-    .values([...summed.values()])
-    .onConflict((clash) =>
-      clash
-        .columns(['period_ms', 'metric', 'at', 'detail', 'team'])
-        .doUpdateSet({ amount: sql`tallies.amount + excluded.amount` }),
-    )
-    .execute();
-}
+export const addTallies = (db: Db, rows: Tables['tallies'][]) =>
+  upsert(db, 'tallies', ['period_ms', 'metric', 'at', 'detail', 'team'], rows, ['amount']);
 
 export function talliesOf({ clusters, operations, attempts, now }: Writes): Tables['tallies'][] {
   const rows: Tables['tallies'][] = [];
