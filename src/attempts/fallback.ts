@@ -7,7 +7,8 @@ import { type AttemptRecord, type ClusterFamily, isUnderWay, type Reach } from '
 
 export interface Cooldown {
   location: string;
-  machineType: string;
+  /** A machine type that the location was short of, or a subnet that creates have raced for there. */
+  resource: string;
 }
 
 /** A location that takes no create for this long may be down, so the next one starts too. */
@@ -85,7 +86,7 @@ export const wantsAttempt = (family: ClusterFamily, now: number): boolean =>
 
 export function isCooling({ cluster }: ClusterFamily, location: string, cooldowns: Cooldown[]): boolean {
   const machineTypes = machineTypesOf(cluster.plan);
-  return cooldowns.some((cooldown) => cooldown.location === location && machineTypes.includes(cooldown.machineType));
+  return cooldowns.some((cooldown) => cooldown.location === location && machineTypes.includes(cooldown.resource));
 }
 
 /** The least tried, then one whose region has failed no build, then one that isn't cooling, then the caller's first. */

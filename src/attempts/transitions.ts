@@ -22,7 +22,7 @@ const EVENT_OF_STATE = {
 export const nameOf = ({ gkeName, location }: Pick<AttemptRecord, 'gkeName' | 'location'>) =>
   `${gkeName} in ${location}`;
 
-/** Stands in a cooldown where a machine type would, for a subnet that creates have raced for. */
+/** As a cooldown names it. */
 export const subnetOf = ({ project, plan }: ClusterRecord): string => `subnet ${project}/${plan.subnet ?? 'default'}`;
 
 export function moveAttempt(draft: ClusterDraft, attempt: AttemptRecord, state: AttemptState, words: string): void {

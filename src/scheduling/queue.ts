@@ -80,7 +80,7 @@ export function createQueue(uses: Uses<'project' | 'settings' | 'pools' | 'store
   }
 
   function takeSubnetTurn(region: string, subnet: string, cooldowns: Cooldown[]): boolean {
-    if (!cooldowns.some(({ location, machineType }) => location === region && machineType === subnet)) return true;
+    if (!cooldowns.some(({ location, resource }) => location === region && resource === subnet)) return true;
     if (subnetFreeAt.has(`${region} ${subnet}`)) return false;
     subnetFreeAt.set(`${region} ${subnet}`, clock.now() + SUBNET_SPACING_MS);
     return true;

@@ -40,7 +40,7 @@ export interface Change {
   putLeftovers(leftovers: LeftoverRecord[]): void;
   /** It has no version, since only the admissions of the pool's project write it, one at a time. */
   putDemand(pool: string, demand: Demand): void;
-  coolDown(location: string, machineType: string, until: number): void;
+  coolDown(location: string, resource: string, until: number): void;
   rememberKey(key: Tables['idempotency_keys']): void;
   /** For a rule that spans rows: runs the check inside the transaction, holding the named lock. It refuses by throwing. */
   requireUnderLock(lock: string, check: (reads: Reads) => Promise<void>): void;
@@ -128,7 +128,7 @@ export function draftChange(reads: Reads, now: number): { change: Change; collec
     putSearch: (search) => writes.statements.push((db) => putSearch(db, search)),
     endSearch: (id) => writes.statements.push((db) => endSearch(db, id)),
     putLeftovers: (leftovers) => writes.statements.push((db) => putLeftovers(db, leftovers)),
-    coolDown: (location, machineType, until) => writes.cooldowns.push({ location, machine_type: machineType, until }),
+    coolDown: (location, resource, until) => writes.cooldowns.push({ location, machine_type: resource, until }),
     rememberKey: (key) => writes.statements.push((db) => db.insertInto('idempotency_keys').values(key).execute()),
     requireUnderLock: (lock, check) => writes.checks.push({ lock, check }),
   };

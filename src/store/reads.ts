@@ -200,7 +200,7 @@ export function createReads(db: Db) {
         .execute(),
 
     cooldowns: (now: number) =>
-      db.selectFrom('cooldowns').select(['location', 'machine_type as machineType']).where('until', '>', now).execute(),
+      db.selectFrom('cooldowns').select(['location', 'machine_type as resource']).where('until', '>', now).execute(),
 
     /** Oldest first. */
     async eventsAfter(id: number, limit: number): Promise<EventRecord[]> {

@@ -164,7 +164,7 @@ t.test('a cooldown is for the machine type that was sent, overrides included', a
     gke: { locations: { [A]: { stockout: true, stockoutMs: SECOND } } },
   });
   await createAndFinish({ nodePools: [{ overrides: { config: { machineType: 'a2-highgpu-8g' } } }] });
-  t.same(await context().store.cooldowns(clock.now()), [{ location: A, machineType: 'a2-highgpu-8g' }]);
+  t.same(await context().store.cooldowns(clock.now()), [{ location: A, resource: 'a2-highgpu-8g' }]);
 });
 
 t.test("a driver that stops drops its project's gauges", async (t) => {

@@ -161,7 +161,7 @@ export function testChanges(t, { open }) {
   t.test('a cooldown lasts until the time last given', async (t) => {
     const { store } = await open(t);
     for (const until of [NOON + 1, NOON + 9]) await store.change((change) => change.coolDown('zone', 'e2', until));
-    t.same(await store.cooldowns(NOON + 8), [{ location: 'zone', machineType: 'e2' }]);
+    t.same(await store.cooldowns(NOON + 8), [{ location: 'zone', resource: 'e2' }]);
     t.same(await store.cooldowns(NOON + 9), []);
   });
 

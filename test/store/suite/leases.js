@@ -35,6 +35,18 @@ export function testLeases(t, { open, isShared, newDatabase }) {
     t.same(await store.leaseReports(), [{ project: 'demo', isHeld: true, calls: 7, credentialsInvalid: false }]);
   });
 
+  t.test('a project is owed a sweep, whoever holds it, until one that is late enough', async (t) => {
+    const { store } = await openWithTime(t);
+    const lease = await store.claimLease('demo', MINUTE);
+    t.same(await store.oweSweeps(['demo', 'never-driven'], 1000), ['demo']);
+    await store.releaseLease(lease);
+    t.same([lease.isFirst, (await store.claimLease('demo', MINUTE)).isFirst], [true, false]);
+    await store.settleSweep('demo', 999);
+    t.same(await store.oweSweeps([], 2000), ['demo']);
+    await store.settleSweep('demo', 1000);
+    t.same(await store.oweSweeps([], 2000), []);
+  });
+
   t.test('a lease knows the latest outages, and how long the project was driven since each', async (t) => {
     const { store, pass } = await openWithTime(t);
     let lease = await store.claimLease('demo', 30 * MINUTE);
