@@ -18,6 +18,12 @@ const QUERIES = {
   'the summary': '/v1/summary',
 };
 
+/** These have no index to go by, and so no target. */
+const SCANS = {
+  'a search of deleted clusters that finds nothing': '/v1/clusters?state=DELETED&search=nothing&withTotal=true',
+  'deleted clusters with their total': '/v1/clusters?state=DELETED&withTotal=true',
+};
+
 async function serveHistory(run, count) {
   const database = join(scratchFolder(run), 'history.db');
   await writeHistory(database, count, run.signal);
@@ -30,7 +36,7 @@ export async function measure(run) {
   const apis = [await serveHistory(run, many), await serveHistory(run, few)];
 
   const rows = [];
-  for (const [name, path] of Object.entries(QUERIES)) {
+  for (const [name, path] of Object.entries({ ...QUERIES, ...SCANS })) {
     const [long, short] = await timesInTurn(apis, path, run.scaled(500));
     run.note(
       `\`${path}\`: ${long.length} reads, with medians of ${figure(median(long))} and ${figure(median(short))} ms.`,
@@ -40,7 +46,7 @@ export async function measure(run) {
       ours: percentile(long, 99),
       baseline: percentile(short, 99),
       unit: 'ms',
-      target: within(2),
+      target: name in SCANS ? undefined : within(2),
     });
   }
   return rows;
