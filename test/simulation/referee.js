@@ -44,10 +44,13 @@ export function createReferee({ clock, gke, books, uptime, violate, scenario }) 
   }
 
   /** By the settings of the process that admitted it. */
-  function checkLimits({ project, team, cause }, settings) {
+  function checkLimits(admitted, settings) {
+    const { project, team, cause } = admitted;
     const ofTeam = books.held((attempt) => attempt.team === team && !found.has(attempt.id));
     const { maxClusters, maxNodes } = settings.teams.get(team) ?? {};
-    if (ofTeam.length > maxClusters || nodesOf(ofTeam) > maxNodes) violate("a team's limits hold", team);
+    // A team can be over a limit that was lowered, and a cluster with no nodes takes it no further.
+    const passesNodes = nodesOf([admitted]) > 0 && nodesOf(ofTeam) > maxNodes;
+    if (ofTeam.length > maxClusters || passesNodes) violate("a team's limits hold", team);
     const { length } = books.held((attempt) => attempt.project === project && !found.has(attempt.id));
     if (cause !== 'WARM' && length > settings.maxClusters)
       violate("a project's limit holds", `${project} has ${length} clusters`);
