@@ -11,7 +11,7 @@ import { parseArgs, promisify, styleText } from 'node:util';
 import pLimit from 'p-limit';
 import { parse } from 'yaml';
 import { compile } from './compile.js';
-import { quickSuites, suitesAt } from './suites.js';
+import { quickBatches, suitesAt } from './suites.js';
 
 const WATCHED = ['src', 'routes', 'test'];
 const PASSING_LINES = /^ *(ok \d|1\.\.\d|# Subtest|TAP version).*\n+/gm;
@@ -22,42 +22,48 @@ const failing = new Set();
 const secondsSince = (start) => `${((performance.now() - start) / 1000).toFixed(1)} s`;
 const paint = (colour, text) => (process.stdout.hasColors?.() ? styleText(colour, text) : text);
 
-async function runSuite(suite) {
+async function runBatch(suites) {
   const start = performance.now();
+  const name = suites.join(' ');
   const options = { env: { ...process.env, TAP_TIMEOUT: timeout }, maxBuffer: Infinity };
+  const files = [...suites.slice(0, -1).map((suite) => `--import=./${suite}`), suites.at(-1)];
   try {
     const { stdout } = await promisify(execFile)(
       process.execPath,
-      ['--enable-source-maps', ...nodeArgs, suite],
+      ['--enable-source-maps', ...nodeArgs, ...files],
       options,
     );
-    failing.delete(suite);
-    console.log(`${paint('green', 'ok')} ${suite} (${secondsSince(start)})`);
+    failing.delete(name);
+    console.log(`${paint('green', 'ok')} ${name} (${secondsSince(start)})`);
     for (const [skipped] of stdout.matchAll(/ok \d+ - .* # SKIP.*/g)) console.log(paint('yellow', `   ${skipped}`));
   } catch ({ stdout, stderr }) {
-    failing.add(suite);
-    console.log(`${paint('red', 'not ok')} ${suite}\n${stdout.replace(PASSING_LINES, '')}${stderr}`);
+    failing.add(name);
+    console.log(`${paint('red', 'not ok')} ${name}\n${stdout.replace(PASSING_LINES, '')}${stderr}`);
   }
 }
 
 /** Whether all passed. After the signal no more suites start, but none is killed, lest it leave a server behind. */
 async function runOnce(signal) {
   const start = performance.now();
-  let suites;
+  let batches;
   try {
     await compile();
-    suites = paths.length > 0 ? paths.flatMap(suitesAt) : await quickSuites();
+    batches = paths.length > 0 ? paths.flatMap(suitesAt).map((suite) => [suite]) : await quickBatches();
   } catch (error) {
     console.log(paint('red', error.message));
     return false;
   }
+  const hasFailed = (suites) => failing.has(suites.join(' '));
+  const sizeOf = (suites) => suites.reduce((sum, suite) => sum + statSync(suite).size, 0);
   // Those that failed last time go first, and then the biggest, so that no long one starts last.
-  suites.sort((a, b) => failing.has(b) - failing.has(a) || statSync(b).size - statSync(a).size);
-  await pLimit(availableParallelism()).map(suites, (suite) => signal?.aborted || runSuite(suite));
+  batches.sort((a, b) => hasFailed(b) - hasFailed(a) || sizeOf(b) - sizeOf(a));
+  await pLimit(availableParallelism()).map(batches, (suites) => signal?.aborted || runBatch(suites));
   if (signal?.aborted) return false;
-  const failed = suites.filter((suite) => failing.has(suite));
-  console.log(`\n${suites.length - failed.length} of ${suites.length} suites passed in ${secondsSince(start)}.`);
-  for (const suite of failed) console.log(`${paint('red', 'not ok')} ${suite}`);
+  const failed = batches.filter(hasFailed);
+  console.log(
+    `\n${batches.flat().length} suites ran in ${secondsSince(start)}${failed.length > 0 ? '' : ', and passed'}.`,
+  );
+  for (const suites of failed) console.log(`${paint('red', 'not ok')} ${suites.join(' ')}`);
   return failed.length === 0;
 }
 

@@ -1,10 +1,14 @@
 // Finds the suites, and sorts the quick from the slow by what they import, so that none is listed anywhere.
 import { existsSync, readdirSync, statSync } from 'node:fs';
+import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { build } from 'esbuild';
 
 /** A suite is slow if it reaches one of these, itself or through a helper: it starts programs, or the whole service. */
 const SLOW_IMPORTS = ['node:child_process', 'test/support/programs.js', 'test/support/service.js'];
+
+/** Each test of such a suite makes a world of its own, so they can share a process, which loads and warms the code once. */
+const WORLD = 'test/support/world.js';
 
 /** The file itself, or every suite in the folder. */
 export function suitesAt(path) {
@@ -15,7 +19,8 @@ export function suitesAt(path) {
   return names.map((name) => join(path, name));
 }
 
-export async function quickSuites() {
+/** Gives the suites in batches, each to run in one process. */
+export async function quickBatches() {
   const suites = suitesAt('test');
   const { metafile } = await build({
     entryPoints: suites,
@@ -30,11 +35,19 @@ export async function quickSuites() {
     logLevel: 'silent',
   });
 
-  return suites.filter((suite) => {
+  function reaches(suite, paths) {
     const reached = new Set([suite]);
     for (const file of reached) {
       for (const { path } of metafile.inputs[file]?.imports ?? []) reached.add(path);
     }
-    return !SLOW_IMPORTS.some((path) => reached.has(path));
-  });
+    return paths.some((path) => reached.has(path));
+  }
+
+  const quick = suites.filter((suite) => !reaches(suite, SLOW_IMPORTS));
+  const sharing = quick.filter((suite) => reaches(suite, [WORLD]));
+  const length = Math.min(availableParallelism(), sharing.length);
+  return [
+    ...Array.from({ length }, (_, batch) => sharing.filter((_suite, index) => index % length === batch)),
+    ...quick.filter((suite) => !sharing.includes(suite)).map((suite) => [suite]),
+  ];
 }
