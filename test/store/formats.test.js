@@ -94,6 +94,17 @@ onEachDatabase(t, async (t, { newDatabase }) => {
     });
   }
 
+  t.test("format 2's synced set, demand, search and undelivered event carry over", async (t) => {
+    const store = await openStore(await load(await newDatabase(), read('2.sql')), OPTIONS);
+    t.teardown(store.close);
+    t.match(await store.syncedObjects('cl_01map6742dn1may3hmqc8nj7kd'), [
+      { metadata: { name: 'kept' }, data: { a: '1' } },
+    ]);
+    t.match(await store.demand('e2e'), { hour: { claims: 1 } });
+    t.match(await store.searches('demo'), [{ gkeId: 'a'.repeat(64), team: 'default' }]);
+    t.match(await store.nextDelivery('receiver'), { event: { id: 1 }, tries: 0 });
+  });
+
   t.test("format 1's synced set, overrides, warm members and expiry pause all carry over", async (t) => {
     const [ready, now] = ['cl_01map6742dn1may3hmqc8nj7kd', 1_798_188_541_000];
     const set = [
