@@ -19,7 +19,8 @@ export function plant(directory, { file, from, to }) {
 
 /** Without the test runner's environment, since measuring coverage makes a seed several times slower. */
 export function run(cwd, flags) {
-  return spawnSync('env', ['-i', process.execPath, 'test/simulation/run.js', ...flags.map(String)], {
+  const node = [process.execPath, '--min-semi-space-size=32', '--max-semi-space-size=64', '--single-threaded-gc'];
+  return spawnSync('env', ['-i', ...node, 'test/simulation/run.js', ...flags.map(String)], {
     cwd,
     encoding: 'utf8',
     timeout: 300_000,
