@@ -1,3 +1,4 @@
+import { setMaxListeners } from 'node:events';
 import t from 'tap';
 import { createBudget } from '#src/gke/budget.js';
 import { MINUTE, SECOND } from '#src/model/duration.js';
@@ -76,6 +77,7 @@ t.test('a claim goes first, teams take turns, and a place can be given up', asyn
       () => {},
     );
   const cancelled = new AbortController();
+  setMaxListeners(0, cancelled.signal);
   for (let count = 0; count < 900; count++) ask('cancelled', { team: 'busy', signal: cancelled.signal });
   for (const team of ['busy', 'busy', 'busy', 'quiet', 'quiet']) ask(team, { team });
   ask('claim', { lane: 'claim' });
