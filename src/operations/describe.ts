@@ -1,6 +1,7 @@
 // Puts into words what an open operation is waiting for.
 
 import { mostTellingFailure } from '../attempts/fallback.ts';
+import { describe as describeObject } from '../kube/objects.ts';
 import { formatDuration } from '../model/duration.ts';
 import { type Failure, failure } from '../model/failure.ts';
 import {
@@ -99,10 +100,7 @@ export function timeoutOf(operation: OperationRecord, now: number): Failure {
   const { message, lastError, objects, createdAt, deadline } = operation;
   const pending = objects
     .filter(({ state }) => state === 'PENDING')
-    .map(
-      ({ kind, namespace, name, message }) =>
-        `${kind} ${namespace ? `${namespace}/` : ''}${name} (${message ?? 'not ready'})`,
-    );
+    .map((object) => `${describeObject(object)} (${object.message ?? 'not ready'})`);
   const sentences = [
     now < deadline
       ? `Timed out without starting, after half of its ${formatDuration(deadline - createdAt)} in the queue.`
