@@ -51,7 +51,6 @@ async function drain(uses: DrainUses, client: KubeClient, attempt: AttemptRecord
 
   /** Undefined if the cluster refuses, fails or is too slow. */
   async function ask<Result>(work: (signal: AbortSignal) => Promise<Result>) {
-    signal.throwIfAborted();
     const deadline = Math.max(progress.deadline ?? 0, firstLookEndsAt);
     try {
       const result = await stopAtDeadline(work, { clock, deadline, signal });

@@ -30,6 +30,7 @@ export function byDeadline<T>(work: Promise<T>, { clock, deadline, signal }: Lim
 
 /** The same for work that can be stopped. Its signal aborts however the wait ends, so that no part of it goes on. */
 export function stopAtDeadline<T>(work: (signal: AbortSignal) => Promise<T>, limit: Limit) {
+  limit.signal?.throwIfAborted();
   const over = new AbortController();
   setMaxListeners(0, over.signal);
   return byDeadline(work(over.signal), limit).finally(() => over.abort());
