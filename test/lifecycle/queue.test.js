@@ -75,15 +75,15 @@ t.test('a fallback goes ahead of new creates, once its own remains have made roo
   t.equal((await reread(second)).state, 'QUEUED');
 });
 
-/** Offers creates for 24 minutes to a budget that can serve five a minute. Each cluster expires at once. */
+/** Offers creates for 30 minutes to a budget that can serve five a minute. Each cluster expires at once. */
 async function underLoad(t, createsPerMinute) {
   const settings = { requestsPerMinute: 60, maxClusters: 1000, pollInterval: '5s' };
   const world = await setUp(t, { settings, gke: { createMs: 2 * MINUTE, maxClustersPerZone: 1000 } });
   const { create, createAndFinish, remove, reread, clock, calls } = world;
   const bystander = await createAndFinish();
   let deletion;
-  const operations = await repeat(24 * createsPerMinute, async (index) => {
-    if (index === 16 * createsPerMinute) deletion = await remove(bystander);
+  const operations = await repeat(30 * createsPerMinute, async (index) => {
+    if (index === 20 * createsPerMinute) deletion = await remove(bystander);
     await clock.advance(MINUTE / createsPerMinute);
     return create({ ttl: '1s', timeout: '12m' });
   });
@@ -101,7 +101,7 @@ async function underLoad(t, createsPerMinute) {
 }
 
 t.test('overload lowers neither the rate of successes nor the speed of deletes, and stays in the budget', async (t) => {
-  const [full, overloaded] = [await underLoad(t, 5), await underLoad(t, 15)];
+  const [full, overloaded] = [await underLoad(t, 5), await underLoad(t, 20)];
   t.comment(JSON.stringify({ full, overloaded }));
   t.ok(overloaded.successes >= full.successes, `${overloaded.successes} against ${full.successes} successes`);
   t.equal(overloaded.wasted, 0, 'no create was started only to time out');
